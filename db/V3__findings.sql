@@ -56,8 +56,18 @@ create table finding (
     severity_override    smallint,
     priority_override    text,
     user_notes           text,
+    -- A severity override rates the advisories that were known when it was set, and a gate judges later ones by their own
+    -- severity. These hold the override as the standings last saw it, and the advisories of that moment.
+    rated_severity       smallint,
+    rated_advisories     text,
+    -- The JSON of a finding's ticket, fix and pull requests, and what lists filter of it. All are null until there is one.
+    follow_up            text,
+    has_ticket           boolean,
+    has_pull_request     boolean,
+    auto_fix_state       text,
     primary key (tenant_id, id)
 );
+create index on finding (tenant_id, id) include (has_ticket, has_pull_request, auto_fix_state) where follow_up is not null;
 create index on finding (tenant_id, allowlist_expires_at) where allowlist_expires_at is not null;
 call seal_by_tenant('finding');
 
