@@ -1,6 +1,7 @@
 package dev.merlon.tenancy;
 
 import dev.merlon.model.TenantId;
+import dev.merlon.platform.logs.LogContext;
 import dev.merlon.platform.web.ErrorWriter;
 import dev.merlon.platform.web.Refusals;
 import jakarta.servlet.FilterChain;
@@ -41,6 +42,10 @@ class AdmissionFilter extends OncePerRequestFilter {
         SecurityContextHolder.getContext()
                 .setAuthentication(
                         UsernamePasswordAuthenticationToken.authenticated(admission.principal(), null, List.of()));
+        LogContext.admitted(
+                request,
+                admission.tenant(),
+                admission.principal() instanceof Caller caller ? caller.accountId() : null);
         TenantId before = TenantContext.enter(admission.tenant());
         try {
             chain.doFilter(request, response);

@@ -4,12 +4,14 @@ import dev.merlon.model.TenantId;
 import dev.merlon.platform.Patch;
 import dev.merlon.platform.Release;
 import dev.merlon.platform.embedded.DataFolder;
+import dev.merlon.platform.logs.TextLines;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
@@ -72,6 +74,10 @@ class FirstStart implements SmartInitializingSingleton {
                 ? "localhost"
                 : address.contains(":") ? "[" + address + "]" : address;
         String url = "http://" + host + ":" + settings.getProperty("local.server.port");
+        if (!TextLines.areChosenIn(settings)) {
+            LoggerFactory.getLogger(FirstStart.class).info("Merlon {} is ready at {}", Release.VERSION, url);
+            return;
+        }
         System.out.printf("%nMerlon %s is ready. Swagger UI: %s/swagger-ui.html%n%n", Release.VERSION, url);
         if (folder != null
                 && store.findByHost(host).isPresent()

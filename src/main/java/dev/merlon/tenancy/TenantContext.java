@@ -3,6 +3,7 @@ package dev.merlon.tenancy;
 import static java.util.Objects.requireNonNull;
 
 import dev.merlon.model.TenantId;
+import dev.merlon.platform.logs.LogContext;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ public final class TenantContext {
     static @Nullable TenantId enter(@Nullable TenantId tenant) {
         TenantId before = CURRENT.get();
         CURRENT.set(tenant);
+        LogContext.workFor(tenant);
         return before;
     }
 }

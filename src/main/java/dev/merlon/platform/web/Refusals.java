@@ -3,6 +3,7 @@ package dev.merlon.platform.web;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.merlon.platform.ApiException;
+import dev.merlon.platform.logs.LogContext;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -41,7 +42,8 @@ public final class Refusals {
                 return refusal;
             }
         }
-        String reference = UUID.randomUUID().toString();
+        String reference =
+                LogContext.requestId().orElseGet(() -> UUID.randomUUID().toString());
         LOG.error("A request failed; reference {}", reference, failure);
         return ApiException.of(500, "the server failed; its log has the cause under " + reference)
                 .with("reference", reference);
