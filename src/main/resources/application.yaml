@@ -54,7 +54,8 @@ db-scheduler:
   heartbeat-interval: 5s
   missed-heartbeats-limit: 4
   delay-startup-until-context-ready: true
-  shutdown-max-wait: 30s
+  # Shutdown has waited for running jobs by then. This is how long one is given to notice its interruption.
+  shutdown-max-wait: 2s
 
 management:
   endpoint:
@@ -68,6 +69,26 @@ management:
     web:
       discovery:
         enabled: false
+      exposure:
+        include: health,prometheus
+  metrics:
+    web:
+      server:
+        # The tag is a route's pattern, never a caller's path, so the routes bound it.
+        max-uri-tags: 1000
+    distribution:
+      slo:
+        http.server.requests: 25ms,100ms,500ms,2s,10s
+        merlon.imports: 1s,5s,15s,60s,300s
+    # Repository calls and security filters would be timed at each request, and say
+    # nothing that the request's own timer does not.
+    data:
+      repository:
+        autotime:
+          enabled: false
+  observations:
+    enable:
+      spring.security: false
 
 springdoc:
   default-produces-media-type: application/json
@@ -80,6 +101,9 @@ springdoc:
     tags-sorter: alpha
 
 logging:
+  structured:
+    format:
+      console: dev.merlon.platform.logs.TextLines
   level:
     root: warn
     dev.merlon: info

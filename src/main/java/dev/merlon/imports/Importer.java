@@ -42,6 +42,7 @@ class Importer {
     private final Policies policies;
     private final Turns turns;
     private final ImportRecorder recorder;
+    private final ImportMeters meters;
 
     Importer(
             Reports reports,
@@ -53,7 +54,9 @@ class Importer {
             Registrar registrar,
             Policies policies,
             Turns turns,
-            ImportRecorder recorder) {
+            ImportRecorder recorder,
+            ImportMeters meters) {
+        this.meters = meters;
         this.policies = policies;
         this.reports = reports;
         this.slots = new Permits(
@@ -90,6 +93,10 @@ class Importer {
 
     /** The source hands its results to the sink, and gives the name of their format. */
     Receipt run(ImportRequest request, Function<ReportSink, String> source) {
+        return meters.measure(() -> store(request, source));
+    }
+
+    private Receipt store(ImportRequest request, Function<ReportSink, String> source) {
         Receipt receipt = slots.holding(() -> transactions.execute(transaction -> {
             if (request.dryRun) {
                 transaction.setRollbackOnly();

@@ -42,7 +42,7 @@ class SecurityConfiguration {
     @Bean
     @Order(2)
     SecurityFilterChain operatorChain(HttpSecurity http, Installation installation) {
-        return admitting(http.securityMatcher("/operator/**"), request -> {
+        return admitting(http.securityMatcher("/operator/**", "/actuator/**"), request -> {
             if (!installation.isOperatorToken(Authenticator.bearerToken(request))) {
                 throw ApiException.unauthorized("this route takes the operator token, and the one sent is not it");
             }

@@ -3,8 +3,9 @@ package dev.merlon.triage;
 import dev.merlon.findings.events.EventQueries;
 import dev.merlon.model.TenantId;
 import dev.merlon.platform.ApiException;
-import dev.merlon.platform.web.Refusals;
 import dev.merlon.tenancy.TenantContext;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -49,8 +50,13 @@ class HeldCalls {
     private final EventQueries events;
 
     @SuppressWarnings("FutureReturnValueIgnored") // Each look handles its own failures.
-    HeldCalls(EventQueries events) {
+    HeldCalls(EventQueries events, MeterRegistry meters) {
         this.events = events;
+        Gauge.builder(
+                        "merlon.events.held",
+                        () -> waiting.values().stream().mapToInt(Set::size).sum())
+                .description("Calls to /events that are waiting for news")
+                .register(meters);
         watcher.scheduleWithFixedDelay(this::look, TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
     }
 
@@ -58,7 +64,7 @@ class HeldCalls {
     DeferredResult<EventPage> untilNews(Duration patience, Supplier<EventPage> read) {
         EventPage page = read.get();
         DeferredResult<EventPage> answer = new DeferredResult<>(Math.max(patience.toMillis(), 1), NO_NEWS);
-        if (page.numItems() > 0 || patience.isZero() || watcher.isShutdown()) {
+        if (page.numItems() > 0 || patience.isZero()) {
             answer.setResult(page);
             return answer;
         }
@@ -70,6 +76,10 @@ class HeldCalls {
         Call call = new Call(answer, read);
         calls.add(call);
         answer.onCompletion(() -> calls.remove(call));
+        // Asked only now, so that a call that arrives during the release is not missed by it.
+        if (watcher.isShutdown()) {
+            answer.setResult(page);
+        }
         return answer;
     }
 
@@ -86,8 +96,7 @@ class HeldCalls {
                 try {
                     TenantContext.run(tenant, () -> wake(calls, events.head()));
                 } catch (RuntimeException failure) {
-                    ApiException refusal = Refusals.of(failure);
-                    calls.forEach(call -> call.answer.setErrorResult(refusal));
+                    calls.forEach(call -> call.answer.setErrorResult(failure));
                 }
             }
         });

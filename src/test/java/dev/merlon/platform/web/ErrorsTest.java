@@ -37,7 +37,7 @@ class ErrorsTest {
         wrongMethod.refused(405, "GET");
         assertThat(wrongMethod.headers().firstValue("Allow")).contains("GET");
         admin.get("/nowhere").refused(404, "no such route");
-        admin.get("/actuator/env").refused(404);
+        Server.shared().operator().get("/actuator/env").refused(404);
         admin.get("/sast/findings/not-an-id").refused(404, "not-an-id");
         admin.post("/admin/repositories", " ".repeat(1024 * 1024 + 1)).refused(413, "1048576");
         assertThat(admin.get("/sast/findings?severity=hgih")
