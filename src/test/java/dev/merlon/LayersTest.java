@@ -22,7 +22,7 @@ class LayersTest {
             List.of("catalog"),
             List.of("assets", "integrations"),
             List.of("findings"),
-            List.of("imports", "tickets", "autofix", "webhooks", "assistant"),
+            List.of("imports", "tickets", "autofix", "webhooks", "assistant", "retention"),
             List.of("triage"),
             List.of("sast", "sca", "secrets", "scpm", "cspm", "dast", "context", "manager", "admin"));
 

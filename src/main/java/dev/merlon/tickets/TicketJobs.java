@@ -27,7 +27,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 class TicketJobs {
     /** The trigger on {@code event_batch} stores one for each batch, with the batch's id. */
-    private static final String FOLLOW = "follow-findings";
+    static final String FOLLOW = "follow-findings";
 
     private static final Logger LOG = LoggerFactory.getLogger(TicketJobs.class);
 

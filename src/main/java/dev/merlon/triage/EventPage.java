@@ -12,7 +12,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A page of a feed, or of a finding's history. */
-public record EventPage(List<EventRecord> events, String nextToken, int numItems) implements Reply {
+public record EventPage(
+        List<EventRecord> events,
+        String nextToken,
+        int numItems,
+
+        @Schema(description = "Without `fromTime`: retention has removed such events up to this time") @Nullable
+        Instant removedUntil)
+        implements Reply {
+    EventPage(List<EventRecord> events, String nextToken, int numItems) {
+        this(events, nextToken, numItems, null);
+    }
+
     /** One event. Its facts are fixed, but {@code data.finding} is the list record at the time of reading. */
     public record EventRecord(
             @Schema(implementation = String.class, description = "Sorts as text in commit order")

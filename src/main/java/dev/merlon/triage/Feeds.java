@@ -11,6 +11,7 @@ import dev.merlon.findings.FindingKinds;
 import dev.merlon.findings.FindingQueries;
 import dev.merlon.findings.StoredJson;
 import dev.merlon.findings.events.Event;
+import dev.merlon.findings.events.EventGaps;
 import dev.merlon.findings.events.EventId;
 import dev.merlon.findings.events.EventQueries;
 import dev.merlon.findings.events.EventSelection;
@@ -43,13 +44,21 @@ import org.springframework.transaction.annotation.Transactional;
 @Service
 public class Feeds {
     private final EventQueries events;
+    private final EventGaps gaps;
     private final FindingQueries findings;
     private final FindingKinds kinds;
     private final Reaches reaches;
     private final Pager pager;
 
-    Feeds(EventQueries events, FindingQueries findings, FindingKinds kinds, Reaches reaches, Pager pager) {
+    Feeds(
+            EventQueries events,
+            EventGaps gaps,
+            FindingQueries findings,
+            FindingKinds kinds,
+            Reaches reaches,
+            Pager pager) {
         this.events = events;
+        this.gaps = gaps;
         this.findings = findings;
         this.kinds = kinds;
         this.reaches = reaches;
@@ -78,7 +87,7 @@ public class Feeds {
             return new EventPage(List.of(), "", 0);
         }
         Reach reach = reaches.of(caller, scope, filter.repositoryIds(), filter.repository());
-        return render(events.page(
+        return read(
                 new EventSelection(
                         feed.kinds(),
                         types,
@@ -89,7 +98,7 @@ public class Feeds {
                         findingId,
                         filter.branch() == null ? null : Names.branch("branch", filter.branch()),
                         requireNonNull(filter.sort())),
-                page));
+                page);
     }
 
     @Transactional(readOnly = true)
@@ -104,10 +113,12 @@ public class Feeds {
                 finding.id().value(),
                 null,
                 order);
-        return render(events.page(selection, pager.request(paging, List.of("history", finding.id(), order))));
+        return read(selection, pager.request(paging, List.of("history", finding.id(), order)));
     }
 
-    private EventPage render(Page<Event> page) {
+    private EventPage read(EventSelection selection, PageRequest request) {
+        Page<Event> page = events.page(selection, request);
+        Instant removedUntil = gaps.check(selection, request).orElse(null);
         Map<FindingId, Finding> current = findings.shown(page.items().stream()
                 .map(Event::findingId)
                 .filter(Objects::nonNull)
@@ -115,7 +126,7 @@ public class Feeds {
         List<EventRecord> records = page.items().stream()
                 .map(event -> new EventRecord(event, data(event, current)))
                 .toList();
-        return new EventPage(records, page.nextToken(), records.size());
+        return new EventPage(records, page.nextToken(), records.size(), removedUntil);
     }
 
     private Map<String, Object> data(Event event, Map<FindingId, Finding> current) {

@@ -2,6 +2,8 @@ package dev.merlon.manager;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.merlon.model.Ids;
+import dev.merlon.retention.Aging;
 import dev.merlon.testing.Client;
 import dev.merlon.testing.Hit;
 import dev.merlon.testing.Reported;
@@ -45,6 +47,23 @@ class CampaignTest {
         admin.allowlist(second, "UserOther");
         assertThat(program.count(campaign, "findingsAllowlistedCount")).isOne();
         assertThat(program.campaign(campaign).get("progress").asInt()).isEqualTo(100);
+    }
+
+    @Test
+    void aFindingJoinsAlthoughItsEventWasRemovedBeforeItWasFollowed() {
+        program.scan("acme/shop", HIGH);
+        String campaign = program.start(Map.of());
+        assertThat(program.members(campaign)).hasSize(1);
+        Aging aging = Aging.of(admin);
+
+        aging.whileBusy(Ids.named("manager"), () -> {
+            program.scan("acme/web", CRITICAL);
+            program.scan("acme/clean");
+            aging.removeEvents();
+        });
+
+        assertThat(admin.all("/events?eventType=new-finding", "events")).isEmpty();
+        assertThat(program.members(campaign)).hasSize(2);
     }
 
     @Test

@@ -145,7 +145,10 @@ public class EventLog {
                 .update());
     }
 
-    /** The head's row is locked only once the contents are known, and stays locked until the commit. */
+    /**
+     * The head's row is locked only once the contents are known, and stays locked until the commit. Positions keep up with
+     * the clock, so a database that has been put back to an earlier state gives out none for a second time.
+     */
     private void place(Batch batch) {
         jdbc.sql("""
                 with contents as materialized (
@@ -154,15 +157,17 @@ public class EventLog {
                     from (select distinct type, kind, repository_id from event where batch_id = :batch) held
                     having count(*) > 0
                 ), head as (
-                    insert into event_head (position, time) select 1, :now from contents
+                    insert into event_head (position, time) select :millisecond, :now from contents
                     on conflict (tenant_id) do update
-                    set position = event_head.position + 1, time = greatest(event_head.time + interval '1 ms', :now)
+                    set position = greatest(event_head.position + 1, :millisecond),
+                        time = greatest(event_head.time + interval '1 ms', :now)
                     returning position, time
                 )
                 insert into event_batch (position, id, time, user_id, types, kinds, repository_ids)
                 select position, :batch, time, cast(:user as uuid), types, kinds, repository_ids from head, contents""")
                 .param("batch", batch.id())
                 .param("now", Columns.timestamp(clock.instant()))
+                .param("millisecond", clock.millis())
                 .param("user", batch.userId)
                 .update();
     }

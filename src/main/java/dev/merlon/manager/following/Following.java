@@ -2,6 +2,7 @@ package dev.merlon.manager.following;
 
 import com.github.kagkarlsson.scheduler.task.Task;
 import dev.merlon.catalog.Reach;
+import dev.merlon.findings.events.EventGaps;
 import dev.merlon.model.Ids;
 import dev.merlon.model.TenantId;
 import dev.merlon.platform.sql.Conditions;
@@ -62,6 +63,7 @@ public class Following {
     private final Map<TenantId, Long> followedHere = new ConcurrentHashMap<>();
 
     private final List<Follower> followers;
+    private final EventGaps gaps;
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
     private final Turns turns;
@@ -70,12 +72,14 @@ public class Following {
 
     Following(
             List<Follower> followers,
+            EventGaps gaps,
             JdbcClient jdbc,
             TransactionTemplate transactions,
             Turns turns,
             Jobs jobs,
             Clock clock) {
         this.followers = followers;
+        this.gaps = gaps;
         this.jdbc = jdbc;
         this.transactions = transactions;
         this.turns = turns;
@@ -147,7 +151,7 @@ public class Following {
             List<UUID> findings = changes.findingIds();
             if (findings == null
                     || findings.size() > MOST_UNNOTED
-                    || positions.head() - stored > MOST_UNNOTED
+                    || hasMoreBatches(stored, MOST_UNNOTED)
                     || hasWritten()) {
                 jdbc.sql("update manager_position set position = ?")
                         .param(positions.head())
@@ -157,6 +161,13 @@ public class Following {
             }
         }
         return changes;
+    }
+
+    private boolean hasMoreBatches(long afterPosition, int than) {
+        return jdbc.sql("select exists (select from event_batch where position > ? offset ?)")
+                .params(afterPosition, than)
+                .query(Boolean.class)
+                .single();
     }
 
     /** A transaction gets its id with its first write. */
@@ -184,7 +195,7 @@ public class Following {
             return Changes.NONE;
         }
         long followed = positions.followed();
-        if (positions.stored() == null || positions.head() - followed > MOST_BATCHES) {
+        if (positions.stored() == null || hasMoreBatches(followed, MOST_BATCHES)) {
             return Changes.ALL;
         }
         List<UUID> findings = jdbc.sql("""
@@ -200,7 +211,7 @@ public class Following {
                         .query((row, index) -> row.getObject(1, UUID.class))
                         .list());
         boolean withoutRepository = repositories.removeIf(Objects::isNull);
-        return findings.size() > MOST_FINDINGS
+        return findings.size() > MOST_FINDINGS || gaps.hasRemovedAfter(followed)
                 ? Changes.ALL
                 : new Changes(findings, new Reach(repositories, withoutRepository));
     }

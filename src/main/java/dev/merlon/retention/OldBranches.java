@@ -1,0 +1,136 @@
+package dev.merlon.retention;
+
+import dev.merlon.model.Kind;
+import dev.merlon.platform.sql.Columns;
+import dev.merlon.tenancy.Turns;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Removes the current tenant's long-retired branches and pull requests, which mostly repeat what another branch has. What
+ * lists show stays as it is, so there is no event to write.
+ */
+@Component
+class OldBranches {
+    static final int ROWS_IN_A_STEP = 5_000;
+
+    private static final int REFS_IN_A_STEP = 20;
+
+    /** A ref that had to keep something is due again after another period, since its findings may have moved on. */
+    private static final String DUE = """
+            select subject_id, ref from stream left join repository on repository.id = stream.repository_id
+            where %s
+            group by subject_id, ref
+            having bool_and(ref <> 'b:' || coalesce(default_branch, '') and retired_at is not null
+                            and greatest(retired_at, pruned_at) < :before)""";
+
+    private static final String STREAMS =
+            "any(array(select id from stream where subject_id = :subject and ref = :ref))";
+
+    private record Ref(UUID subject, String name) {}
+
+    private final JdbcClient jdbc;
+    private final Turns turns;
+    private final TransactionTemplate transactions;
+    private final Clock clock;
+
+    OldBranches(JdbcClient jdbc, Turns turns, TransactionTemplate transactions, Clock clock) {
+        this.jdbc = jdbc;
+        this.turns = turns;
+        this.transactions = transactions;
+        this.clock = clock;
+    }
+
+    /** Takes one step, and says whether it got anywhere. A subject that is being written is left for later. */
+    boolean removeSome(Instant retiredBefore) {
+        List<Ref> due =
+                transactions.execute(status -> jdbc.sql(DUE.formatted("true") + " order by random() limit :most")
+                        .param("before", Columns.timestamp(retiredBefore))
+                        .param("most", REFS_IN_A_STEP)
+                        .query((row, index) -> new Ref(row.getObject("subject_id", UUID.class), row.getString("ref")))
+                        .list());
+        AtomicBoolean hasWorked = new AtomicBoolean();
+        for (Ref ref : due) {
+            turns.writeIfFree(ref.subject(), () -> {
+                if (isStillDue(ref, retiredBefore)) {
+                    hasWorked.set(true);
+                    if (removeFindings(ref) == 0 && removeListings(ref) < ROWS_IN_A_STEP) {
+                        removeStreams(ref);
+                    }
+                }
+            });
+        }
+        return hasWorked.get();
+    }
+
+    /** It may have reported, or become the default branch, before the turn was taken. */
+    private boolean isStillDue(Ref ref, Instant retiredBefore) {
+        return about(ref, "select exists (" + DUE.formatted("subject_id = :subject and ref = :ref") + ")")
+                .param("before", Columns.timestamp(retiredBefore))
+                .query(Boolean.class)
+                .single();
+    }
+
+    /**
+     * A finding leaves the ref unless it is a secret, or lists show it there, or one of its sightings there is the last by
+     * which an import could recognise it in that form.
+     */
+    private int removeFindings(Ref ref) {
+        return about(ref, """
+                with leaving as materialized (
+                    select finding_id from sighting held
+                    where stream_id = %1$s and kind <> all(:leaked)
+                      and not exists (
+                          select from (select * from standing where finding_id = held.finding_id offset 0) standing
+                          where ref = :ref and is_shown offset 0)
+                      and not exists (
+                          select from (select * from sighting where finding_id = held.finding_id offset 0) own
+                          where stream_id = %1$s and not exists (
+                              select from (select * from sighting where finding_id = held.finding_id offset 0) other
+                              where not stream_id = %1$s and (presence < 2 or own.presence = 2)
+                                and (site, fingerprint, content, fallback)
+                                    is not distinct from (own.site, own.fingerprint, own.content, own.fallback)
+                              offset 0)
+                          offset 0)
+                    limit :most
+                ), unlisted as (
+                    delete from standing where finding_id = any(array(select finding_id from leaving)) and ref = :ref
+                )
+                delete from sighting
+                where finding_id = any(array(select finding_id from leaving)) and (stream_id = %1$s) is true""".formatted(STREAMS))
+                .param("leaked", Kind.idsWith(Kind.Trait.LEAKED))
+                .update();
+    }
+
+    /** The inventory reads no listing of a retired stream. */
+    private int removeListings(Ref ref) {
+        return about(ref, """
+                delete from listing
+                where ctid = any(array(select ctid from listing where stream_id = %s limit :most))""".formatted(STREAMS)).update();
+    }
+
+    /** A cloud scan is archived by its stream's being retired, so that row stays. */
+    private void removeStreams(Ref ref) {
+        about(ref, """
+                delete from stream
+                where subject_id = :subject and ref = :ref
+                  and not exists (select from sighting where stream_id = stream.id offset 0)
+                  and not exists (select from cloud_scan where stream_id = stream.id)""").update();
+        about(ref, "update stream set pruned_at = :now where subject_id = :subject and ref = :ref")
+                .param("now", Columns.timestamp(clock.instant()))
+                .update();
+    }
+
+    private JdbcClient.StatementSpec about(Ref ref, String sql) {
+        return jdbc.sql(sql)
+                .param("subject", ref.subject())
+                .param("ref", ref.name())
+                .param("most", ROWS_IN_A_STEP);
+    }
+}
