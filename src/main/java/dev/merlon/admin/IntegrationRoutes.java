@@ -12,6 +12,7 @@ import dev.merlon.platform.web.Reply;
 import dev.merlon.tenancy.Caller;
 import dev.merlon.tenancy.Requires;
 import dev.merlon.tenancy.Scope;
+import dev.merlon.tenancy.audit.Act;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -81,7 +82,8 @@ class IntegrationRoutes {
     IntegrationReply putIntegration(
             @PathVariable String provider, @RequestBody IntegrationSettings body, Caller caller) {
         requireWholeTenant(caller);
-        return new IntegrationReply(new IntegrationRecord(integrations.put(Provider.named(provider), body), budget));
+        return new IntegrationReply(
+                new IntegrationRecord(integrations.put(Act.on(Provider.named(provider)), body), budget));
     }
 
     @GetMapping
@@ -101,7 +103,7 @@ class IntegrationRoutes {
     IntegrationCheck testIntegration(@PathVariable String provider, Caller caller) {
         requireWholeTenant(caller);
         try {
-            trackers.check(integrations.get(Provider.named(provider)));
+            trackers.check(integrations.get(Act.on(Provider.named(provider))));
             return new IntegrationCheck(true, null);
         } catch (ProviderFailure failure) {
             return new IntegrationCheck(false, failure.getMessage());
@@ -113,7 +115,7 @@ class IntegrationRoutes {
     @Operation(summary = "Remove an integration and its token")
     Reply.Done deleteIntegration(@PathVariable String provider, Caller caller) {
         requireWholeTenant(caller);
-        integrations.delete(Provider.named(provider));
+        integrations.delete(Act.on(Provider.named(provider)));
         return new Reply.Done();
     }
 

@@ -11,6 +11,7 @@ import dev.merlon.platform.paging.PageRequest;
 import dev.merlon.platform.paging.SortOrder;
 import dev.merlon.tenancy.Caller;
 import dev.merlon.tenancy.Turns;
+import dev.merlon.tenancy.audit.Act;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
@@ -76,6 +77,7 @@ public class Repositories {
         if (!isNew) {
             throw taken("name", name, repository);
         }
+        Act.on(repository.id());
         return apply(settings, repository, caller);
     }
 

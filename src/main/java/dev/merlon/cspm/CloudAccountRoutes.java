@@ -18,6 +18,7 @@ import dev.merlon.platform.web.Uploads;
 import dev.merlon.tenancy.Caller;
 import dev.merlon.tenancy.Requires;
 import dev.merlon.tenancy.Scope;
+import dev.merlon.tenancy.audit.Audited;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -106,6 +107,7 @@ class CloudAccountRoutes {
 
     @DeleteMapping("/{accountId}")
     @Requires(Scope.ADMIN)
+    @Audited("delete-cloud-account")
     @Operation(summary = "Delete an account's inventory, and archive its findings")
     Reply.Done deleteAccount(@PathVariable String accountId, @ParameterObject ScopeParameters scope, Caller caller) {
         refreshes.remove(key(accountId), reaches.of(caller, scope), caller);

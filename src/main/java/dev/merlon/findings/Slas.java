@@ -6,6 +6,7 @@ import dev.merlon.model.Ids;
 import dev.merlon.model.Severity;
 import dev.merlon.platform.ApiException;
 import dev.merlon.platform.Inputs;
+import dev.merlon.tenancy.audit.Act;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -70,7 +71,7 @@ public class Slas {
                             "an SLA needs a priority or a severity; UNKNOWN makes it one for all other findings")
                     .with("name", "priority");
         }
-        return jdbc.sql("""
+        Sla stored = jdbc.sql("""
                 insert into sla (id, priority_label, severity, days, allow_extensions) values (?, ?, ?, ?, ?)
                 on conflict (tenant_id, priority_label, severity) do update
                 set days = excluded.days, allow_extensions = excluded.allow_extensions returning *""")
@@ -81,6 +82,8 @@ public class Slas {
                 .param(Boolean.TRUE.equals(given.allowExtensions()))
                 .query((row, index) -> read(row))
                 .single();
+        Act.on(stored.id());
+        return stored;
     }
 
     public void delete(String id) {

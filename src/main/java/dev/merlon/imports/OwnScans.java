@@ -45,7 +45,7 @@ public class OwnScans {
      * That transaction's connection is busy while the scanner runs.
      */
     public UUID record(Origin origin, Consumer<ReportSink> scanner) {
-        Caller caller = new Caller(TenantContext.current(), origin.userId(), Set.of(Scope.IMPORT), null, null);
+        Caller caller = new Caller(TenantContext.current(), origin.userId(), Set.of(Scope.IMPORT));
         ImportRequest request = new ImportRequest(
                 ImportParameters.onlyPartial(origin.isPartial()),
                 ScopeParameters.NONE,

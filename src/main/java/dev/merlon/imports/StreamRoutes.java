@@ -11,6 +11,7 @@ import dev.merlon.platform.web.Reply;
 import dev.merlon.tenancy.Caller;
 import dev.merlon.tenancy.Requires;
 import dev.merlon.tenancy.Scope;
+import dev.merlon.tenancy.audit.Audited;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -112,6 +113,7 @@ class StreamRoutes {
 
     @DeleteMapping("/{streamId}")
     @Requires(Scope.IMPORT)
+    @Audited("retire-stream")
     @Operation(summary = "Retire a stream, which archives the findings that no other stream has")
     Reply.Done retireStream(@PathVariable String streamId, @ParameterObject ScopeParameters scope, Caller caller) {
         streams.retire(streamId, reaches.of(caller, scope), caller);

@@ -8,6 +8,7 @@ import dev.merlon.platform.Inputs;
 import dev.merlon.platform.crypto.CurrentKeys;
 import dev.merlon.platform.outbound.Outbound;
 import dev.merlon.tenancy.Turns;
+import dev.merlon.tenancy.audit.Act;
 import java.net.URI;
 import java.time.Clock;
 import java.util.List;
@@ -65,6 +66,7 @@ public class Integrations {
             throw ApiException.badRequest("user is required for Jira Cloud: the e-mail address of the token's owner")
                     .with("name", "user");
         }
+        Act.note("baseUrl", integration.baseUrl());
         return turns.write(List.of(TURN), () -> {
             if (isTracker) {
                 store.dismissTracker();

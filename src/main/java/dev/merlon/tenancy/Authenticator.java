@@ -101,7 +101,8 @@ public class Authenticator {
             Instant now = clock.instant();
             accounts.noteUse(account.id(), now, now.minus(LAST_USE_PRECISION));
             ServiceAccount.Terms terms = account.terms();
-            return new Caller(tenant, account.id(), terms.scopes(), terms.repositoryIds(), terms.expiresAt());
+            return new Caller(
+                    tenant, account.id(), terms.name(), terms.scopes(), terms.repositoryIds(), terms.expiresAt());
         });
     }
 

@@ -15,9 +15,15 @@ import org.jspecify.annotations.Nullable;
 public record Caller(
         TenantId tenant,
         UUID accountId,
+        String accountName,
         Set<Scope> scopes,
         @Nullable Set<UUID> repositoryIds,
         @Nullable Instant expiresAt) {
+    /** For the server's own work, which reaches the whole tenant. */
+    public Caller(TenantId tenant, UUID accountId, Set<Scope> scopes) {
+        this(tenant, accountId, "Merlon", scopes, null, null);
+    }
+
     public boolean has(Scope scope) {
         return scopes.contains(scope) || scopes.contains(Scope.ADMIN);
     }

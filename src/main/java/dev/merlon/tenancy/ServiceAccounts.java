@@ -5,6 +5,7 @@ import dev.merlon.platform.ApiException;
 import dev.merlon.platform.paging.Page;
 import dev.merlon.platform.paging.PageRequest;
 import dev.merlon.platform.paging.SortOrder;
+import dev.merlon.tenancy.audit.Act;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Set;
@@ -38,7 +39,13 @@ public class ServiceAccounts {
             throw ApiException.badValue("expiresAt", terms.expiresAt().toString(), "is not in the future");
         }
         String token = Tokens.generate();
-        return new Issued(store.save(new ServiceAccount(terms, token, now)), token);
+        ServiceAccount account = new ServiceAccount(terms, token, now);
+        Act.on(account.id());
+        Act.note("name", terms.name());
+        Act.note("scopes", terms.scopes());
+        Act.note("repositoryIds", terms.repositoryIds());
+        Act.note("expiresAt", terms.expiresAt());
+        return new Issued(store.save(account), token);
     }
 
     @Transactional(readOnly = true)
@@ -47,6 +54,7 @@ public class ServiceAccounts {
     }
 
     public void revoke(String id) {
+        Act.on(id);
         if (transactions.execute(status -> Ids.parse(id).map(store::revoke).orElse(0)) == 0) {
             throw ApiException.notFound("service account", id);
         }
@@ -55,6 +63,8 @@ public class ServiceAccounts {
 
     ServiceAccount createAdmin(String token) {
         ServiceAccount.Terms terms = new ServiceAccount.Terms("admin", "Merlon", Set.of(Scope.ADMIN), null, null);
-        return store.save(new ServiceAccount(terms, token, clock.instant()));
+        ServiceAccount account = new ServiceAccount(terms, token, clock.instant());
+        Act.note("serviceAccountId", account.id());
+        return store.save(account);
     }
 }

@@ -33,7 +33,7 @@ public final class TenantContext {
         });
     }
 
-    static @Nullable TenantId currentOrNone() {
+    public static @Nullable TenantId currentOrNone() {
         return CURRENT.get();
     }
 

@@ -8,6 +8,7 @@ import dev.merlon.platform.Patch;
 import dev.merlon.platform.paging.Page;
 import dev.merlon.platform.paging.PageRequest;
 import dev.merlon.platform.paging.SortOrder;
+import dev.merlon.tenancy.audit.Act;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Clock;
 import java.util.List;
@@ -84,7 +85,7 @@ public class Tenants {
     Tenant create(TenantId id, Settings settings, String adminToken) {
         Inputs.required("hosts", settings.hosts().value());
         Tenant tenant = new Tenant(id, TenantNames.word("slug", settings.slug().value()), clock.instant());
-        return asTenant(id, () -> {
+        return asTenant(Act.on(id), () -> {
             apply(settings, tenant);
             store.saveAndFlush(tenant);
             keys.create();
@@ -106,7 +107,7 @@ public class Tenants {
     }
 
     Tenant change(String id, Settings settings) {
-        Tenant changed = transactions.execute(status -> apply(settings, get(id)));
+        Tenant changed = asTenant(get(id).id(), () -> apply(settings, get(id)));
         authenticator.forgetAll();
         return changed;
     }
@@ -118,7 +119,9 @@ public class Tenants {
     }
 
     void delete(String id) {
-        TenantId tenant = get(id).id();
+        Tenant doomed = get(id);
+        Act.note("slug", doomed.slug());
+        TenantId tenant = doomed.id();
         asTenant(tenant, () -> {
             // This waits for running imports, and cascades to the tables that have foreign keys.
             jdbc.sql("delete from tenant where id = ?").param(tenant.value()).update();
@@ -149,6 +152,10 @@ public class Tenants {
                 .ifGiven(plan -> tenant.changePlan(plan == null ? Tenant.ENTERPRISE : TenantNames.word("plan", plan)));
         settings.pentestHosts()
                 .ifGiven(hosts -> tenant.permitPentestsOf(hosts == null ? List.of() : TenantNames.pentestHosts(hosts)));
+        Act.note("slug", tenant.slug());
+        Act.note("hosts", tenant.hosts());
+        Act.note("plan", tenant.plan());
+        Act.note("pentestHosts", tenant.pentestHosts());
         return tenant;
     }
 

@@ -158,7 +158,7 @@ public abstract class FindingRoutes<R, D, F extends KindFilter> extends TicketRo
             Caller caller) {
         Finding finding = read(findingId, view.branch(), scope, caller);
         return new FindingReply<>(
-                detail(finding, caller.has(Scope.SECRETS)),
+                detail(finding, revealSecret(finding, caller)),
                 TriageRecordRoutes.url(triage.signedUrls(), finding, view.branch()));
     }
 
@@ -184,7 +184,7 @@ public abstract class FindingRoutes<R, D, F extends KindFilter> extends TicketRo
                 .map(ModelFailure::getMessage)
                 .orElse(null);
         return new TriagedFinding<>(
-                caller.has(Scope.READ) ? detail(read(findingId, null, scope, caller), false) : null, error);
+                caller.has(Scope.READ) ? detail(read(findingId, null, scope, caller), null) : null, error);
     }
 
     @GetMapping("/{findingId}/events")
@@ -212,8 +212,7 @@ public abstract class FindingRoutes<R, D, F extends KindFilter> extends TicketRo
         Patch<PriorityLabel> priority = body.priority();
         Patch<String> notes = body.notes();
         triage.decisions().override(select(List.of(findingId), scope, caller), severity, priority, notes);
-        return new ChangedFinding<>(
-                caller.has(Scope.READ) ? detail(read(findingId, null, scope, caller), false) : null);
+        return new ChangedFinding<>(caller.has(Scope.READ) ? detail(read(findingId, null, scope, caller), null) : null);
     }
 
     @PostMapping("/allowlist")
@@ -254,9 +253,17 @@ public abstract class FindingRoutes<R, D, F extends KindFilter> extends TicketRo
         return triage.findings().get(kind, id, branch, triage.reaches().of(caller, scope));
     }
 
-    private D detail(Finding finding, boolean withSecret) {
-        String secret =
-                withSecret && kind.has(Kind.Trait.LEAKED) ? triage.evidence().secretValue(finding) : null;
+    private @Nullable String revealSecret(Finding finding, Caller caller) {
+        String secret = kind.has(Kind.Trait.LEAKED) && caller.has(Scope.SECRETS)
+                ? triage.evidence().secretValue(finding)
+                : null;
+        if (secret != null) {
+            triage.audit().recordReadingOfSecret(caller, finding.id());
+        }
+        return secret;
+    }
+
+    private D detail(Finding finding, @Nullable String secret) {
         return details.apply(
                 finding,
                 new DetailMembers(

@@ -9,6 +9,7 @@ import dev.merlon.findings.FindingQueries;
 import dev.merlon.platform.Limits;
 import dev.merlon.platform.paging.Pager;
 import dev.merlon.platform.web.SignedUrls;
+import dev.merlon.tenancy.audit.AuditLog;
 import dev.merlon.tickets.Tickets;
 import org.springframework.stereotype.Component;
 
@@ -25,4 +26,5 @@ public record Triage(
         Reaches reaches,
         Pager pager,
         SignedUrls signedUrls,
+        AuditLog audit,
         Limits limits) {}

@@ -35,7 +35,7 @@ class WebhookEvents implements EventSource {
                 new FeedFilter(id.toString(), types, null, null, List.of(), List.of(), List.of(), SortOrder.ASC),
                 new PageParameters((long) limit, null),
                 ScopeParameters.NONE,
-                new Caller(TenantContext.current(), NO_ACCOUNT, Set.of(Scope.READ), null, null));
+                new Caller(TenantContext.current(), NO_ACCOUNT, Set.of(Scope.READ)));
         return page.events().stream()
                 .map(event -> new Shown(event.id(), json.writeValueAsString(event)))
                 .toList();

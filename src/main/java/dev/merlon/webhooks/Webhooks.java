@@ -13,6 +13,7 @@ import dev.merlon.platform.paging.Page;
 import dev.merlon.platform.paging.PageRequest;
 import dev.merlon.platform.paging.SortOrder;
 import dev.merlon.tenancy.Turns;
+import dev.merlon.tenancy.audit.Act;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Instant;
@@ -73,6 +74,9 @@ public class Webhooks {
             Instant now = clock.instant();
             Webhook webhook = store.save(new Webhook(
                     receiver, names, secret, keys.sealer(), new EventId(events.head(), LAST_NUMBER_IN_A_BATCH), now));
+            Act.on(webhook.id());
+            // The rest of a receiver's URL is often its password.
+            Act.note("host", receiver.getHost());
             // A batch that is being committed just now has not seen this webhook, and stores no job for it.
             deliveries.wakeAt(webhook, now.plusSeconds(10));
             return new Issued(webhook, secret.text());

@@ -58,7 +58,12 @@ class ApplicationsTest {
         String tenantId = estate.application("store").get("tenantId").asString();
         List<String> rows = Rows.of(tenantId);
         estate.rebuild();
-        assertThat(Rows.of(tenantId)).isEqualTo(rows);
+        assertThat(Rows.of(tenantId))
+                .containsAll(rows)
+                .filteredOn(row -> !rows.contains(row))
+                .singleElement()
+                .asString()
+                .startsWith("audit_entry");
 
         estate.catalog(shop, "").ok();
         tenant.patch("/admin/repositories/" + blog, Map.of("isArchived", true)).ok();

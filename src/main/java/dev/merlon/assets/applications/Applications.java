@@ -11,6 +11,7 @@ import dev.merlon.platform.Inputs;
 import dev.merlon.reports.packages.Images;
 import dev.merlon.tenancy.Caller;
 import dev.merlon.tenancy.Turns;
+import dev.merlon.tenancy.audit.Act;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
@@ -59,7 +60,7 @@ public class Applications {
         String name = Inputs.name("name", settings.name().value(), LONGEST_NAME);
         return turns.write(ApplicationStore.TURN, () -> {
             Instant now = clock.instant();
-            UUID id = Ids.at(now);
+            UUID id = Act.on(Ids.at(now));
             List<Application> rivals = store.rivals(name);
             Application blank = new Application(
                     id,

@@ -9,6 +9,7 @@ import dev.merlon.platform.ApiException;
 import dev.merlon.platform.Inputs;
 import dev.merlon.tenancy.Caller;
 import dev.merlon.tenancy.Turns;
+import dev.merlon.tenancy.audit.Act;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -75,7 +76,7 @@ public class Teams {
                 TURN,
                 () -> save(
                         new Team(
-                                Ids.at(clock.instant()),
+                                Act.on(Ids.at(clock.instant())),
                                 name,
                                 slug,
                                 null,

@@ -101,7 +101,7 @@ class Selection {
                         "teamIDs", campaign.teamIds(),
                         "cve", criteria.vulnerabilityCVEIds(),
                         "cwe", criteria.vulnerabilityCWEIds())),
-                reaches.of(new Caller(TenantContext.current(), campaign.id(), Set.of(), null, null), campaign.scope()));
+                reaches.of(new Caller(TenantContext.current(), campaign.id(), Set.of()), campaign.scope()));
         where.and("priority_score >= ?", criteria.minPriority())
                 .and("finding_id >= first_id_at(?)", timestamp(criteria.createdAfter()))
                 .and("finding_id < first_id_at(?)", timestamp(criteria.createdBefore()));
