@@ -22,14 +22,19 @@ spring:
     hikari:
       maximum-pool-size: 32
       minimum-idle: 4
+      # The wait for a busy pool. A database that is away is noticed sooner.
       connection-timeout: 10000
+      validation-timeout: 1000
       data-source-properties:
         ApplicationName: merlon
         # Error texts would otherwise quote the values of rows.
         logServerErrorDetail: false
+        tcpKeepAlive: true
+      # Without keepalives, the database would keep the locks of a machine that has vanished for two hours.
       connection-init-sql: >-
         select set_config('jit', 'off', false), set_config('temp_buffers', '64MB', false),
           set_config('plan_cache_mode', 'force_custom_plan', false),
+          set_config('tcp_keepalives_idle', '20', false), set_config('tcp_keepalives_interval', '5', false),
           (select set_config('role', 'merlon_tenant', false) from pg_roles
            where rolname = session_user and (rolsuper or rolbypassrls))
   jpa:
@@ -111,5 +116,7 @@ logging:
     # Conflicts and lock time-outs are answered to the caller; other faults are logged where they are handled.
     org.hibernate.orm.jdbc.error: "off"
     org.springframework.web.servlet.PageNotFound: error
+    # An outage is logged once, and not with a stack trace for each probe.
+    org.springframework.boot.jdbc.health.DataSourceHealthIndicator: error
     # It warns of each malformed Accept header, which Merlon never reads.
     org.springframework.boot.webmvc.autoconfigure.WelcomePageHandlerMapping: error

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.merlon.platform.ApiException;
 import dev.merlon.platform.logs.LogContext;
+import dev.merlon.platform.pool.DatabaseAway;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -90,11 +92,23 @@ public final class Refusals {
         if (state.equals("23505") || state.equals("23503")) {
             return ApiException.conflict("another request changed the same thing meanwhile; read it again");
         }
-        if (failure instanceof SQLTransientConnectionException || state.startsWith("08") || state.startsWith("57P")) {
-            LOG.warn("The database is away: {}", failure.getMessage());
+        if (failure instanceof DatabaseAway) {
+            return ApiException.unavailable("the database is away; send the request again");
+        }
+        if (isOutage(failure, state)) {
+            LOG.warn("The database is busy or away: {}", failure.getMessage());
             return ApiException.unavailable("the database is busy or away; send the request again");
         }
         return null;
+    }
+
+    /** Class 53 is a database that is out of disk, memory or connections. */
+    private static boolean isOutage(SQLException failure, String state) {
+        return failure instanceof SQLTransientConnectionException
+                || Stream.of("08", "53", "57P").anyMatch(state::startsWith)
+                // The pool says this, with no state, to the rollback on a broken connection, which hides the first
+                // failure.
+                || (state.isEmpty() && "Connection is closed".equals(failure.getMessage()));
     }
 
     private static @Nullable ApiException ofBody(HttpMessageNotReadableException unreadable) {
