@@ -38,7 +38,7 @@ public final class Mirror {
     }
 
     /** Reads one page after the last event seen, and says whether it held any. */
-    boolean poll(int limit) {
+    public boolean poll(int limit) {
         String last = eventIds.isEmpty() ? "" : eventIds.get(eventIds.size() - 1);
         JsonNode events =
                 tenant.get("/events?limit=" + limit + "&fromTime=" + last).ok().get("events");

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Random;
 
 /** Does to one repository, at random, all that can change its findings. */
-final class RandomWriter {
+public final class RandomWriter {
     private static final List<String> STREAMS = List.of(
             "",
             "",
@@ -23,7 +23,7 @@ final class RandomWriter {
     private final Random random;
     private final int largestReport;
 
-    RandomWriter(Client tenant, String repository, long seed, int largestReport) {
+    public RandomWriter(Client tenant, String repository, long seed, int largestReport) {
         this.tenant = tenant;
         this.repository = "repository=" + repository;
         this.random = new Random(seed);
@@ -31,7 +31,7 @@ final class RandomWriter {
     }
 
     /** Makes one change, and says what it was. */
-    String act() {
+    public String act() {
         List<String> ids = tenant.ids(repository + "&limit=1000");
         int choice = ids.isEmpty() ? 0 : random.nextInt(12);
         if (choice < 6) {
