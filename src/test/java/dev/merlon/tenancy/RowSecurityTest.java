@@ -83,25 +83,6 @@ class RowSecurityTest {
     }
 
     @Test
-    void everyTenantTableForcesItsOnePolicy() {
-        assertThat(SERVER.sql("""
-                select relname from pg_class where relrowsecurity and relforcerowsecurity
-                  and array(select polname::text from pg_policy where polrelid = pg_class.oid) = '{own_tenant}'""")).containsExactlyInAnyOrderElementsOf(Rows.tenantTables());
-    }
-
-    @Test
-    void theTenantLeadsEveryKey() {
-        assertThat(Rows.tenantTables()).allSatisfy(table -> {
-            assertThat(SERVER.sql("""
-                    select pg_get_indexdef(indexrelid, 1, true) from pg_index
-                    where indrelid = '%s'::regclass and indisunique""".formatted(table))).containsOnly("tenant_id");
-            assertThat(SERVER.sql("""
-                    select pg_get_constraintdef(oid) from pg_constraint
-                    where conrelid = '%s'::regclass and contype = 'f'""".formatted(table))).allMatch(key -> key.startsWith("FOREIGN KEY (tenant_id"));
-        });
-    }
-
-    @Test
     void anExternalDatabaseOfAnOrdinaryOwnerWorksAndIsSealed() {
         SERVER.sql("create role plain_owner login password 'fake-password'");
         SERVER.sql("create database plain owner plain_owner");

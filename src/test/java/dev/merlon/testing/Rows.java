@@ -5,14 +5,24 @@ import java.util.stream.Collectors;
 
 /** What the shared database holds, as its superuser sees it. */
 public final class Rows {
+    /** They are named here so that no table becomes one by an oversight. */
+    public static final List<String> GLOBAL_TABLES = List.of(
+            "flyway_schema_history",
+            "installation",
+            "tenant",
+            "tenant_host",
+            "scheduled_tasks",
+            "epss",
+            "kev",
+            "intel_source");
+
     private Rows() {}
 
-    /** Every table but the global ones, which are named here so that no table becomes one by an oversight. */
+    /** Every table but the global ones. */
     public static List<String> tenantTables() {
-        return Server.shared().sql("""
-                select tablename from pg_tables where schemaname = current_schema() and tablename not in
-                  ('flyway_schema_history', 'installation', 'tenant', 'tenant_host', 'scheduled_tasks', 'epss', 'kev',
-                 'intel_source')""");
+        return Server.shared().sql("select tablename from pg_tables where schemaname = current_schema()").stream()
+                .filter(table -> !GLOBAL_TABLES.contains(table))
+                .toList();
     }
 
     /** A tenant's rows as text, without the time at which each token was last used. */
