@@ -46,12 +46,11 @@ create index on ticket (tenant_id, due_at) where due_at is not null;
 create index on ticket (tenant_id, campaign_id, id) where campaign_id is not null;
 call seal_by_tenant('ticket');
 
--- Whichever transaction writes events also stores a job that holds the tickets against that batch, named as Jobs names its
--- own. A ticket that is being committed just now has an event of its own, so it is not missed.
+-- Whichever transaction writes events also stores a job that holds the tickets against that batch. A ticket that is being
+-- committed just now has an event of its own, so it is not missed.
 create function wake_tickets() returns trigger language plpgsql as $$
 begin
-    insert into scheduled_tasks (task_name, task_instance, execution_time, picked, version)
-    select 'follow-findings', concat_ws(' ', new.tenant_id, gen_random_uuid(), new.id), now(), false, 1
+    perform store_job('follow-findings', new.tenant_id, new.id::text)
     where new.types <> '{new-branch-summary}' and exists (select from ticket where tenant_id = new.tenant_id);
     return null;
 end $$;

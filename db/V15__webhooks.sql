@@ -22,13 +22,10 @@ create table webhook (
 );
 call seal_by_tenant('webhook');
 
--- Whichever transaction writes events also stores a job for each webhook that wants them, named as Jobs names its own.
--- It takes no lock, since the batch holds the tenant's event_head by now.
+-- Whichever transaction writes events also stores a job for each webhook that wants them.
 create function wake_webhooks() returns trigger language plpgsql as $$
 begin
-    insert into scheduled_tasks (task_name, task_instance, execution_time, picked, version)
-    select 'deliver-webhook', concat_ws(' ', tenant_id, gen_random_uuid(), id), now(), false, 1
-    from webhook
+    perform store_job('deliver-webhook', tenant_id, id::text) from webhook
     where tenant_id = new.tenant_id and not is_disabled and (event_types = '{}' or event_types && new.types);
     return null;
 end $$;

@@ -147,18 +147,10 @@ create function manager_has_work() returns boolean
         or exists (select from standing where is_shown and not is_resolved and network_exposure = 'INTERNET_FACING'
                                           and (is_verified or threat like 'KEV %'));
 
--- Stores one job for each transaction and key, named as Jobs names its own. It takes no lock.
-create procedure wake_manager(key text) language plpgsql as $$
-begin
-    insert into scheduled_tasks (task_name, task_instance, execution_time, picked, version)
-    values ('follow-for-manager', concat_ws(' ', current_tenant(), pg_current_xact_id(), key), now(), false, 1)
-    on conflict do nothing;
-end $$;
-
 create function wake_manager_for_news() returns trigger language plpgsql as $$
 begin
     if current_tenant() is not null and manager_has_work() then
-        call wake_manager('');
+        perform store_job('follow-for-manager', current_tenant(), '');
     end if;
     return null;
 end $$;
@@ -166,7 +158,7 @@ end $$;
 create function wake_manager_for_score() returns trigger language plpgsql as $$
 begin
     if current_tenant() is not null and exists (select from campaign where is_active and selects_by_score) then
-        call wake_manager(coalesce(new.repository_id::text, 'none'));
+        perform store_job('follow-for-manager', current_tenant(), coalesce(new.repository_id::text, 'none'));
     end if;
     return null;
 end $$;

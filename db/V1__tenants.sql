@@ -54,6 +54,15 @@ create table scheduled_tasks (
 create index on scheduled_tasks (execution_time);
 create index on scheduled_tasks (last_heartbeat);
 
+-- Stores a job that is due now, named as the class Jobs names its own: one for each transaction and key. It takes no lock,
+-- so a trigger may call it while its transaction holds the tenant's event_head.
+create function store_job(job text, tenant uuid, key text) returns void language sql
+begin atomic
+    insert into scheduled_tasks (task_name, task_instance, execution_time, picked, version)
+    values (job, concat_ws(' ', tenant, pg_current_xact_id(), key), now(), false, 1)
+    on conflict do nothing;
+end;
+
 create table tenant_key (
     tenant_id  uuid     not null references tenant on delete cascade,
     purpose    text     not null check (purpose in ('HASHING', 'SEALING', 'SIGNING')),
