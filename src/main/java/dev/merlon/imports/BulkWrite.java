@@ -164,14 +164,18 @@ final class BulkWrite {
                 on conflict do nothing""").update();
         statement(destination, """
                 with differing as materialized (
-                    select matched.finding_id, matched.n from matched
+                    select matched.finding_id, matched.n, own.finding_id is null as is_new from matched
                     left join own using (finding_id)
                     join observed using (n)
                     where own.presence is distinct from 0 or own.digest <> observed.digest
-                ), written as (
+                ), added as (
                     insert into sighting (finding_id, stream_id, first_import, kind, presence, ai_generated, updated_at, %1$s)
                     select finding_id, :stream, :import, kind, 0, :aiGenerated, :now, %1$s
-                    from observed join differing using (n)
+                    from observed join differing using (n) where is_new
+                ), rewritten as (
+                    insert into sighting (finding_id, stream_id, first_import, kind, presence, ai_generated, updated_at, %1$s)
+                    select finding_id, :stream, :import, kind, 0, :aiGenerated, :now, %1$s
+                    from observed join differing using (n) where not is_new
                     on conflict (tenant_id, finding_id, stream_id) do update
                     set (%1$s) = (%2$s), ai_generated = excluded.ai_generated, updated_at = :now, presence = 0,
                         seen_at = null, seen_commit = null, seen_import = null, gone_at = null, gone_commit = null
@@ -204,7 +208,7 @@ final class BulkWrite {
                     select finding_id, bool_or(closes) as closes
                     from (select finding_id, closes from own, lateral (select not is_undecided and %1$s as closes) verdict
                           where presence = 0 or (presence = 1 and closes)
-                          union all select finding_id, null from matched) both_sides
+                          union all select finding_id, null from matched where n is not null) both_sides
                     group by finding_id having count(closes) = count(*)
                 ), closed as (
                     update sighting set presence = 2, gone_at = :scannedAt, gone_commit = :commit, %2$s
@@ -243,7 +247,8 @@ final class BulkWrite {
         }
         String branch = destination.refs().branch();
         if (previous.isRetired() || !(branch.isEmpty() || branch.equals(previous.branch()))) {
-            jdbc.sql("insert into touched select finding_id from own").update();
+            jdbc.sql("insert into touched select finding_id from own union all select finding_id from matched")
+                    .update();
         } else if (!destination.refs().own().equals(destination.refs().ofDefault())) {
             statement(destination, """
                     insert into touched

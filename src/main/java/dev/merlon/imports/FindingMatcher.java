@@ -19,7 +19,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * one before left, and the number of statements does not depend on the number of findings.
  *
  * <p>It leaves three tables: {@code own} (the stream's sightings as they were), {@code matched} (observation and
- * finding) and {@code pending} (observations of new findings).
+ * finding) and {@code pending} (observations of new findings). A sighting at a site where nothing has changed is in
+ * {@code matched} alone, with no observation.
  */
 final class FindingMatcher {
     /** Where candidates come from, best first. */
@@ -34,6 +35,11 @@ final class FindingMatcher {
     private static final String POSITION = "start_line * 1024::bigint + least(start_column, 1023)";
 
     private static final String KEYS = "what, site, file_name, fingerprint, content, fallback, digest, file_path";
+
+    private static final String KEY_COLUMNS = """
+            what bigint, site bigint, file_name bigint, fingerprint bigint, content bigint, fallback bigint,
+            digest bigint, file_path text""";
+    private static final String OWN = "finding_id, presence, kind, rule_id, terms, " + KEYS + ", " + POSITION;
 
     private final JdbcClient jdbc;
     private final Destination destination;
@@ -138,36 +144,88 @@ final class FindingMatcher {
     }
 
     private void createTables() {
-        // Exact repeats of a result are one observation. So are all of one site, for kinds without twins; but secrets
-        // differ by their pair or, where they are masked, by their place.
-        pending = jdbc.sql("""
+        jdbc.sql("""
+                create temporary table own (
+                    finding_id uuid, presence smallint, kind text, rule_id text, terms text, %1$s, position bigint,
+                    is_undecided boolean default false, has_passed boolean default false) on commit drop;
+                create temporary table candidate (
+                    %1$s, finding_id uuid, position bigint, tier text,
+                    file_is_reported boolean default false, is_unscanned boolean default false) on commit drop;
+                create temporary table matched (finding_id uuid primary key, n integer) on commit drop""".formatted(KEY_COLUMNS)).update();
+        // A pull request's results go to its base first, whatever its own stream has.
+        if (destination.previous() == null || destination.refs().isPullRequest()) {
+            jdbc.sql("insert into own select %s from sighting where stream_id = ?".formatted(OWN))
+                    .param(destination.id())
+                    .update();
+            pending = createPending("true", "true");
+        } else {
+            setAsideUnchanged();
+            // Whether a fingerprint is unique depends on the unchanged results too.
+            pending = createPending("""
+                    n in (select n from observed join unsettled using (site)
+                          union all
+                          select n from observed
+                          where fingerprint in (select fingerprint from observed join unsettled using (site)))""", "site in (select site from unsettled)");
+            jdbc.sql("drop table unsettled").update();
+        }
+        jdbc.sql("analyze pending (n), own (finding_id, presence)").update();
+    }
+
+    /**
+     * Most of a stream's next report is as its last. Where a site has just the digests that it had, there is nothing to
+     * match or to write. A whole site must be so, since a twin may have moved to the very line of another.
+     */
+    private void setAsideUnchanged() {
+        jdbc.sql("""
+                create temporary table unsettled (site bigint primary key) on commit drop;
+                insert into unsettled
+                select distinct site
+                from (select site, digest, 1 as side, is_verified as needs_work from observed
+                      where scan = :scan and kind is not null
+                      union all
+                      select site, digest, -1, presence = 1 from sighting where stream_id = :stream and presence < 2) both_sides
+                group by site, digest having sum(side) <> 0 or bool_or(needs_work);
+                analyze unsettled;
+                with known as materialized (
+                    select finding_id, presence = 0 and unsettled.site is null as is_settled
+                    from sighting left join unsettled using (site) where stream_id = :stream
+                ), settled as (
+                    insert into matched (finding_id) select finding_id from known where is_settled
+                )
+                insert into own
+                select sighting.* from known cross join lateral (
+                    select %s from sighting
+                    where finding_id = known.finding_id and (stream_id = :stream) is true offset 0) sighting
+                where not is_settled;
+                analyze matched""".formatted(OWN))
+                .param("scan", destination.scan().index)
+                .param("stream", destination.id())
+                .update();
+    }
+
+    /**
+     * Exact repeats of a result are one observation. So are all of one site, for kinds without twins; but secrets differ
+     * by their pair or, where they are masked, by their place.
+     */
+    private int createPending(String isConsidered, String isKept) {
+        return jdbc.sql("""
                 create temporary table pending on commit drop as
-                select *, fingerprint is not null
-                          and count(*) over (partition by fingerprint, case when %3$s then site end) = 1 as is_unique
-                from (select distinct on (alike) n, kind, %1$s, %2$s as position
-                      from observed, lateral (
-                          select case when kind = any(?) then digest
-                                      when not %4$s then site
-                                      when sealed_value is null then site # (%2$s)
-                                      else site # coalesce(content, 0) end as alike) repeats
-                      where scan = ? and kind is not null
-                      order by alike, suppression is not null, is_verified desc, severity desc, committed_at,
-                               file_path collate "C", position, digest, n) once
-                """.formatted(KEYS, POSITION, Pass.Sql.DEPENDENCY, Pass.Sql.LEAKED))
+                select * from (
+                    select *, fingerprint is not null
+                              and count(*) over (partition by fingerprint, case when %3$s then site end) = 1 as is_unique
+                    from (select distinct on (alike) n, kind, %1$s, %2$s as position
+                          from observed, lateral (
+                              select case when kind = any(?) then digest
+                                          when not %4$s then site
+                                          when sealed_value is null then site # (%2$s)
+                                          else site # coalesce(content, 0) end as alike) repeats
+                          where scan = ? and kind is not null and %5$s
+                          order by alike, suppression is not null, is_verified desc, severity desc, committed_at,
+                                   file_path collate "C", position, digest, n) once) judged
+                where %6$s
+                """.formatted(KEYS, POSITION, Pass.Sql.DEPENDENCY, Pass.Sql.LEAKED, isConsidered, isKept))
                 .params(Kind.idsWith(Kind.Trait.HAS_TWINS), destination.scan().index)
                 .update();
-        jdbc.sql("""
-                create temporary table own on commit drop as
-                select finding_id, presence, kind, rule_id, terms, false as is_undecided, false as has_passed, %s, %s as position
-                from sighting where stream_id = ?
-                """.formatted(KEYS, POSITION)).param(destination.id()).update();
-        jdbc.sql("""
-                create temporary table candidate (
-                    what bigint, site bigint, file_name bigint, fingerprint bigint, content bigint, fallback bigint,
-                    digest bigint, file_path text, finding_id uuid, position bigint, tier text,
-                    file_is_reported boolean default false, is_unscanned boolean default false) on commit drop;
-                create temporary table matched (finding_id uuid primary key, n integer) on commit drop;
-                analyze pending (n), own (finding_id, presence)""").update();
     }
 
     /**

@@ -7,6 +7,8 @@ import dev.merlon.model.Identity;
 import dev.merlon.model.Kind;
 import dev.merlon.platform.crypto.Key;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
 import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,10 @@ import org.jspecify.annotations.Nullable;
  * parts are put together is a stored format. One instance serves one thread.
  */
 final class IdentityKeys {
+    private static final int MOST_REMEMBERED = 2000;
+    private static final int LONGEST_REMEMBERED = 500;
+
+    private final Map<String, Long> whats = new HashMap<>();
     private final Mac mac;
     private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
 
@@ -41,8 +47,11 @@ final class IdentityKeys {
         String what = kind + "\0" + (identity.perTool() ? tool : "") + "\0" + identity.what();
         String where = identity.where();
         String content = identity.content();
+        if (whats.size() >= MOST_REMEMBERED) {
+            whats.clear();
+        }
         return new Hashes(
-                hash(what),
+                what.length() > LONGEST_REMEMBERED ? hash(what) : whats.computeIfAbsent(what, this::hash),
                 hash(what, where),
                 kind.has(Kind.Trait.FOLLOWS_MOVES)
                         ? hash(

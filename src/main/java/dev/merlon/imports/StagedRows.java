@@ -16,8 +16,8 @@ import dev.merlon.model.Observation;
 import dev.merlon.model.Secret;
 import dev.merlon.platform.crypto.Sealer;
 import dev.merlon.platform.sql.CopyRows;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +43,7 @@ final class StagedRows {
     private static final int UNDECIDED = -1;
 
     private static final int PASSED = -2;
+    private static final int NUMBERS_IN_A_DIGEST = 12;
     private static final int MOST_DESCRIPTIONS_REMEMBERED = 2000;
     private static final Secret NO_SECRET = new Secret(null, false, null);
 
@@ -51,6 +52,8 @@ final class StagedRows {
     private final Sealer sealer;
     private final boolean aiGenerated;
     private final Map<Map.Entry<Integer, String>, Long> descriptions = new HashMap<>();
+    private Set<String> terms = Set.of();
+    private @Nullable String storedTerms;
     private int count;
 
     StagedRows(CopyRows rows, IdentityKeys keys, Sealer sealer, boolean aiGenerated) {
@@ -108,19 +111,36 @@ final class StagedRows {
         Secret secret = requireNonNullElse(observation.secret(), NO_SECRET);
         String advisories = advisories(observation.advisories());
         List<Asset> assets = Asset.of(observation);
-        Set<String> terms = observation.details().terms();
+        Set<String> next = observation.details().terms();
+        if (!next.equals(terms)) {
+            terms = next;
+            storedTerms = terms.isEmpty() ? null : Terms.stored(terms);
+        }
         byte[] details = StoredJson.bytes(observation.details());
         byte[] evidence = StoredJson.bytes(observation.evidence().facts());
-        byte[] rest = StoredJson.bytes(Arrays.asList(
-                hashes,
-                description,
-                location,
-                observation.ruleId(),
-                observation.severity(),
-                observation.suppression(),
-                advisories,
-                secret.verified(),
-                aiGenerated));
+        ByteBuffer numbers = ByteBuffer.allocate(NUMBERS_IN_A_DIGEST * Long.BYTES)
+                .putLong(hashes.what())
+                .putLong(hashes.site())
+                .putLong(requireNonNullElse(hashes.fileName(), 0L))
+                .putLong(requireNonNullElse(hashes.fingerprint(), 0L))
+                .putLong(requireNonNullElse(hashes.content(), 0L))
+                .putLong(hashes.fallback())
+                .putLong(requireNonNullElse(description, 0L))
+                .putLong(location.startLine())
+                .putLong(location.endLine())
+                .putLong(location.startColumn())
+                .putLong(observation.severity().rank())
+                .putLong((secret.verified() ? 1 : 0)
+                        + (aiGenerated ? 2 : 0)
+                        + (observation.suppression() == null ? 0 : 4));
+        long digest = keys.add(details)
+                .add(evidence)
+                .add(numbers.array())
+                .hash(
+                        location.path(),
+                        observation.ruleId(),
+                        requireNonNullElse(observation.suppression(), ""),
+                        requireNonNullElse(advisories, ""));
         start(scan, hashes.site(), details)
                 .integer(location.startLine())
                 .integer(location.endLine())
@@ -131,7 +151,7 @@ final class StagedRows {
                 .bigint(hashes.fingerprint())
                 .bigint(hashes.content())
                 .bigint(hashes.fallback())
-                .bigint(keys.add(details).add(evidence).add(rest).finish())
+                .bigint(digest)
                 .bigint(description)
                 .bigint(
                         secret.committedAt() == null
@@ -147,7 +167,7 @@ final class StagedRows {
                 .text(location.path())
                 .text(observation.suppression())
                 .text(advisories)
-                .text(terms.isEmpty() ? null : Terms.stored(terms))
+                .text(storedTerms)
                 .bytes(evidence)
                 .text(descriptions.size() > remembered ? descriptionText : null)
                 .text(assets.isEmpty() ? null : Asset.text(assets));

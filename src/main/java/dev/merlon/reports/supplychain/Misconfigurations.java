@@ -37,6 +37,12 @@ public final class Misconfigurations {
     }
 
     public static boolean isPipeline(String path) {
-        return PIPELINE.matcher(path).find();
+        // The pattern is tried at every character, and nearly all paths can be ruled out by their end.
+        return (endsWith(path, "ml") || endsWith(path, "file"))
+                && PIPELINE.matcher(path).find();
+    }
+
+    private static boolean endsWith(String path, String end) {
+        return path.regionMatches(true, path.length() - end.length(), end, 0, end.length());
     }
 }
