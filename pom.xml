@@ -318,6 +318,46 @@
       </properties>
     </profile>
     <profile>
+      <id>benchmark</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <benchmark.parts>all</benchmark.parts>
+        <benchmark.divisor>1</benchmark.divisor>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <!-- The caller's own compiler and collector would compete with the server. -->
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>-XX:+UseSerialGC</argument>
+                    <argument>-Djdk.httpclient.allowRestrictedHeaders=host</argument>
+                    <argument>-Dbenchmark.parts=${benchmark.parts}</argument>
+                    <argument>-Dbenchmark.divisor=${benchmark.divisor}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.merlon.benchmark.Benchmark</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>linux-arm64v8</id>
       <activation>
         <os>

@@ -1,0 +1,52 @@
+package dev.merlon.benchmark;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * Measures the packaged server, and prints each figure beside its baseline. A figure that misses its goal fails nothing;
+ * a wrong answer does.
+ */
+public final class Benchmark {
+    /** Divides every size, for a quick trial. The figures name the sizes that were used. */
+    private static final int DIVISOR = Integer.getInteger("benchmark.divisor", 1);
+
+    private interface Part {
+        void run(Path folder) throws Exception;
+    }
+
+    private Benchmark() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Map<String, Part> parts = new LinkedHashMap<>();
+        parts.put("start", StartTime::measure);
+        parts.put("imports", ImportSpeed::measure);
+        parts.put("pages", PageRate::measure);
+        parts.put("neighbours", Neighbours::measure);
+        parts.put("growth", Growth::measure);
+        String named = System.getProperty("benchmark.parts", "all");
+        List<String> chosen = named.equals("all") ? List.copyOf(parts.keySet()) : List.of(named.split(","));
+        if (!parts.keySet().containsAll(chosen)) {
+            throw new IllegalArgumentException("benchmark.parts takes some of " + parts.keySet());
+        }
+        System.out.printf(
+                "%d cores, Java %s, %s%n",
+                Runtime.getRuntime().availableProcessors(), Runtime.version(), System.getProperty("os.name"));
+        for (String name : chosen) {
+            Path folder = Files.createTempDirectory("merlon-benchmark-");
+            try {
+                parts.get(name).run(folder);
+            } finally {
+                FileSystemUtils.deleteRecursively(folder);
+            }
+        }
+    }
+
+    static int size(int full) {
+        return Math.max(1, full / DIVISOR);
+    }
+}

@@ -1,0 +1,136 @@
+package dev.merlon.benchmark;
+
+import static dev.merlon.benchmark.Figures.median;
+import static dev.merlon.benchmark.Figures.seconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.merlon.testing.Client;
+import dev.merlon.testing.Counts;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
+
+/** Imports over HTTP, against what PostgreSQL needs to store the same rows. */
+final class ImportSpeed {
+    private static final int RESULTS = Benchmark.size(100_000);
+    private static final int ROUNDS = 3;
+    private static final int SMALL_IMPORTS = 200;
+    private static final String SHOP = "acme/shop";
+    private static final List<String> FINDING_TABLES = List.of("finding", "sighting", "standing");
+    private static final List<String> TABLES = List.of("finding", "sighting", "standing", "event");
+
+    private ImportSpeed() {}
+
+    static void measure(Path folder) throws Exception {
+        Report report = Report.of(folder.resolve("first.sarif"), RESULTS);
+        Report edited = Report.of(folder.resolve("edited.sarif"), RESULTS, n -> true, n -> n == 5);
+        Report large = Report.of(folder.resolve("large.sarif"), 10 * RESULTS);
+        List<Double> first = new ArrayList<>();
+        List<Double> again = new ArrayList<>();
+        List<Double> copied = new ArrayList<>();
+        try (Node node = new Node(folder.resolve("data"))) {
+            double cold = firstImport(node, node.newTenant().admin(), report, RESULTS);
+            long rewritten = 0;
+            for (int round = 0; round < ROUNDS; round++) {
+                Node.Tenant tenant = node.newTenant();
+                first.add(firstImport(node, tenant.admin(), report, RESULTS));
+                copied.add(copyAndInsert(node, tenant, folder));
+                node.settle();
+                String before = node.sql("select pg_current_xact_id()").get(0);
+                again.add(seconds(() -> assertThat(edited.sendTo(tenant.admin(), SHOP, "c2"))
+                        .isEqualTo(new Counts(1, RESULTS - 1, 0, 1))));
+                rewritten = Math.max(rewritten, findingsWrittenAfter(before, node, tenant));
+            }
+            Figures rates = new Figures("Imports, median of " + ROUNDS, "/s", "Merlon", "baseline");
+            rates.atLeast(
+                    0.5,
+                    "First, %,d results : COPY and insert".formatted(RESULTS),
+                    RESULTS / median(first),
+                    RESULTS / median(copied));
+            Figures times = new Figures("Imports", "s", "this", "the first");
+            times.atMost(1 / 3.0, "Again at a new commit, one result changed", median(again), median(first));
+            Figures.note("findings written: %d, of which the change accounts for 2", rewritten);
+            times.withoutGoal("The first that a new server gets", cold, median(first));
+            times.atMost(
+                    12,
+                    "First, %,d results".formatted(10 * RESULTS),
+                    firstImport(node, node.newTenant().admin(), large, 10 * RESULTS),
+                    median(first));
+            Figures.note(
+                    "the reports have %d MB and %d MB",
+                    Files.size(report.file()) / 1_000_000, Files.size(large.file()) / 1_000_000);
+            Figures.note("a first import of 10 results takes %.0f ms", 1000 * smallImport(node, folder));
+        }
+    }
+
+    private static double firstImport(Node node, Client tenant, Report report, int results) throws Exception {
+        node.settle();
+        return seconds(() -> assertThat(report.sendTo(tenant, SHOP, "c1")).isEqualTo(new Counts(results, 0, 0, 0)));
+    }
+
+    private static double smallImport(Node node, Path folder) throws Exception {
+        Report small = Report.of(folder.resolve("small.sarif"), 10);
+        Client tenant = node.newTenant().admin();
+        node.settle();
+        List<Double> times = new ArrayList<>();
+        for (int n = 0; n < SMALL_IMPORTS; n++) {
+            String repository = "acme/r" + n;
+            times.add(seconds(() -> small.sendTo(tenant, repository, "c1")));
+        }
+        return median(times);
+    }
+
+    /**
+     * Stores the tenant's rows again for a new one, from files in binary COPY format. Row-level security rules out a COPY
+     * into the tables themselves, so each goes through a temporary table. All is one transaction.
+     */
+    private static double copyAndInsert(Node node, Node.Tenant source, Path folder) throws Exception {
+        String target = node.newTenant().id();
+        try (Connection connection = node.superuser();
+                Statement statement = connection.createStatement()) {
+            CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
+            for (String table : TABLES) {
+                String columns = node.sql("""
+                        select string_agg(quote_ident(attname), ', ' order by attnum) from pg_attribute
+                        where attrelid = '%s'::regclass and attnum > 1 and not attisdropped""".formatted(table)).get(0);
+                try (OutputStream file = Files.newOutputStream(folder.resolve(table))) {
+                    copy.copyOut(
+                            "copy (select '%s'::uuid, %s from %s where tenant_id = '%s' order by ctid) to stdout (format binary)"
+                                    .formatted(target, columns, table, source.id()),
+                            file);
+                }
+            }
+            statement.execute("set temp_buffers = '64MB'; set work_mem = '64MB'; set role merlon_tenant; "
+                    + "set merlon.tenant = '" + target + "'");
+            connection.setAutoCommit(false);
+            node.settle();
+            return seconds(() -> {
+                for (String table : TABLES) {
+                    statement.execute("create temporary table new_%1$s (like %1$s) on commit drop".formatted(table));
+                    try (InputStream file = Files.newInputStream(folder.resolve(table))) {
+                        copy.copyIn("copy new_" + table + " from stdin (format binary)", file);
+                    }
+                    assertThat(statement.executeUpdate("insert into %1$s select * from new_%1$s".formatted(table)))
+                            .isGreaterThanOrEqualTo(RESULTS);
+                }
+                connection.commit();
+            });
+        }
+    }
+
+    private static long findingsWrittenAfter(String transaction, Node node, Node.Tenant tenant) throws Exception {
+        List<String> written = new ArrayList<>();
+        for (String table : FINDING_TABLES) {
+            written.addAll(node.sql("select %s from %s where tenant_id = '%s' and xmin::text::bigint > %s"
+                    .formatted(table.equals("finding") ? "id" : "finding_id", table, tenant.id(), transaction)));
+        }
+        return written.stream().distinct().count();
+    }
+}
