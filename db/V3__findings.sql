@@ -140,6 +140,8 @@ create table standing (
     resolved_at       timestamptz,
     severity          smallint    not null,
     priority_score    smallint    not null,
+    -- The booleans that lists filter by, as one value that an index can lead with. See flags_of.
+    flags             smallint    not null,
     -- The one standing of its finding that lists show when no branch is named.
     is_shown          boolean     not null,
     is_latest         boolean     not null,
@@ -160,14 +162,23 @@ create table standing (
     file_path         text        not null,
     advisories        text,
     terms             text,
+    -- When it was fixed, came back, was fixed again, and so on. Null until its first fix.
+    turns             timestamptz[],
     primary key (tenant_id, finding_id, ref)
 );
-create index on standing (tenant_id, kind, finding_id) where is_shown;
-create index on standing (tenant_id, kind, severity, finding_id) where is_shown;
-create index on standing (tenant_id, kind, priority_score, finding_id) where is_shown;
+create index on standing (tenant_id, kind, flags, finding_id) where is_shown;
+create index on standing (tenant_id, kind, flags, severity, finding_id) where is_shown;
+create index on standing (tenant_id, kind, flags, priority_score, finding_id) where is_shown;
 create index on standing (tenant_id, repository_id, kind, finding_id);
 create index on standing (tenant_id, branch, kind, finding_id);
 call seal_by_tenant('standing');
+
+-- The class States knows these bits too.
+create function flags_of(is_fixed boolean, is_archived boolean, is_allowlisted boolean, is_false_positive boolean,
+                         is_latest boolean, ai_generated boolean) returns integer
+    language sql immutable parallel safe
+    return is_fixed::integer + 2 * is_archived::integer + 4 * is_allowlisted::integer + 8 * is_false_positive::integer
+        + 16 * is_latest::integer + 32 * ai_generated::integer;
 
 -- The highest severity among the advisories that share no id with a known one, or null if there is none.
 create function new_advisory_severity(advisories text, known text) returns integer

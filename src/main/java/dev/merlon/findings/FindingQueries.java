@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.merlon.catalog.Names;
 import dev.merlon.catalog.Reach;
-import dev.merlon.findings.followups.FollowUps;
+import dev.merlon.findings.States.Flag;
 import dev.merlon.model.FindingId;
 import dev.merlon.model.Ids;
 import dev.merlon.model.Kind;
@@ -56,25 +56,36 @@ public class FindingQueries {
     }
 
     public Page<Finding> page(FindingSearch search, PageRequest page) {
-        Conditions where = conditions(search);
         FindingFilter filter = search.filter();
-        SortOrder order = requireNonNull(filter.sort());
         SortKey key = SortKey.of(requireNonNull(filter.sortBy()));
-        String after = page.after();
-        if (after != null) {
-            key.restrictToAfter(after, order, where);
+        return page.of(
+                first(sieve(search), key, requireNonNull(filter.sort()), page.after(), 0, page.rowsToFetch()),
+                key::cursor);
+    }
+
+    /** Starts after a {@link SortKey#cursor}, if one is given, and then passes over some findings. */
+    public List<Finding> first(
+            Sieve sieve, SortKey key, SortOrder order, @Nullable String after, long offset, int limit) {
+        List<UUID> ownerships = sieve.owned.isEmpty()
+                ? null
+                : jdbc.sql(sieve.ownerships())
+                        .params(sieve.rest().parameters())
+                        .query((row, index) -> row.getObject(1, UUID.class))
+                        .list();
+        if (ownerships != null && ownerships.isEmpty()) {
+            return List.of();
         }
-        String orderBy = " order by " + key.orderBy(order);
-        return page.of(read(where + orderBy + " limit " + where.bind(page.rowsToFetch()), orderBy, where), key::cursor);
+        String standings = new PageQuery(sieve, ownerships, key, order, after).sql(offset, limit);
+        return complete(standings, " order by " + key.orderBy(order), sieve.rest());
     }
 
     public long count(FindingSearch search) {
-        return count(conditions(search));
+        return count(sieve(search));
     }
 
-    public long count(Conditions where) {
-        return jdbc.sql("select count(*) from standing where " + where)
-                .params(where.parameters())
+    public long count(Sieve sieve) {
+        return jdbc.sql("select coalesce(sum(findings), 0) from " + sieve.tallies() + " counted")
+                .params(sieve.rest().parameters())
                 .query(Long.class)
                 .single();
     }
@@ -115,60 +126,52 @@ public class FindingQueries {
                 .list();
     }
 
-    private static Conditions conditions(FindingSearch search) {
+    private static Sieve sieve(FindingSearch search) {
         FindingFilter filter = search.filter();
-        Conditions where = new Conditions()
-                .and("kind = ?", search.kind().toString())
-                .and("is_latest = ?", filter.isLatest())
-                .and("ai_generated = ?", filter.aiGenerated());
-        FindingConditions.rated(where, filter.severity(), filter.priorityLabel());
-        FindingConditions.flagged(
-                where,
-                filter.isResolved(),
-                filter.isFixed(),
-                filter.isFalsePositive(),
-                filter.isAllowlisted(),
-                filter.isArchived());
-        search.reach().restrictFindings(where, "standing");
-        Places.restrictToOwners(where, filter.fileOwnerName());
-        chooseStanding(filter, where);
-        if (search.unresolvedByDefault() && !filter.namesAState()) {
-            where.and("not is_resolved");
-        }
-        search.terms().forEach(terms -> where.and(FindingConditions.anyTerm(where, terms)));
+        Sieve sieve = new Sieve(List.of(search.kind()), search.reach())
+                .in(search.unresolvedByDefault() && !filter.namesAState() ? States.UNRESOLVED : States.ALL)
+                .in(States.ALL.inAnyOf(
+                        filter.status().stream().map(FindingQueries::states).toList()))
+                .flagged(Flag.RESOLVED, filter.isResolved())
+                .flagged(Flag.FIXED, filter.isFixed())
+                .flagged(Flag.FALSE_POSITIVE, filter.isFalsePositive())
+                .flagged(Flag.ALLOWLISTED, filter.isAllowlisted())
+                .flagged(Flag.ARCHIVED, filter.isArchived())
+                .flagged(Flag.LATEST, filter.isLatest())
+                .flagged(Flag.AI_GENERATED, filter.aiGenerated())
+                .rated(filter.severity(), filter.priorityLabel())
+                .ownedBy(filter.fileOwnerName())
+                .followedUp(filter.hasTicket(), filter.hasPullRequest(), filter.autoFixState());
+        chooseStanding(filter, sieve);
+        Conditions rest = sieve.rest();
+        search.terms().forEach(terms -> rest.and(sieve.anyTerm(terms)));
         if (filter.scanId() != null) {
-            Ids.parse(filter.scanId()).ifPresentOrElse(scan -> where.and(OPEN_AT_SCAN, scan), () -> where.and("false"));
+            Ids.parse(filter.scanId()).ifPresentOrElse(scan -> rest.and(OPEN_AT_SCAN, scan), () -> rest.and("false"));
         }
-        if (!filter.status().isEmpty()) {
-            where.and(filter.status().stream().map(FindingQueries::condition).collect(Collectors.joining(" or ")));
-        }
-        FollowUps.restrict(where, filter.hasTicket(), filter.hasPullRequest(), filter.autoFixState());
-        return where;
+        return sieve;
     }
 
-    /** Picks at most one standing of each finding. */
-    private static void chooseStanding(FindingFilter filter, Conditions where) {
+    private static void chooseStanding(FindingFilter filter, Sieve sieve) {
         boolean onlyPullRequests = filter.workflow().equals(List.of(Workflow.PULL_REQUEST));
         if (filter.workflow().size() == 1) {
-            where.and(onlyPullRequests ? "pull_request <> ''" : "pull_request = ''");
+            sieve.rest().and(onlyPullRequests ? "pull_request <> ''" : "pull_request = ''");
         }
         List<String> branches = filter.branch() == null ? List.of() : List.of(Names.branch("branch", filter.branch()));
         if (filter.pullRequest() == null) {
-            FindingConditions.standingOn(where, branches, onlyPullRequests);
+            sieve.on(branches, onlyPullRequests);
         } else {
-            where.in("branch", branches)
-                    .and("pull_request = ?", filter.pullRequest().strip());
+            sieve.onPullRequest(filter.pullRequest().strip(), branches);
         }
     }
 
-    private static String condition(FindingFilter.Status status) {
+    private static States states(FindingFilter.Status status) {
         return switch (status) {
-            case OPEN -> "not is_resolved";
-            case RESOLVED -> "is_resolved";
-            case FIXED -> "is_fixed";
-            case ALLOWLISTED -> "is_allowlisted";
-            case FALSE_POSITIVE -> "is_false_positive";
-            case ARCHIVED -> "is_archived";
+            case OPEN -> States.UNRESOLVED;
+            case RESOLVED -> States.ALL.where(Flag.RESOLVED, true);
+            case FIXED -> States.ALL.where(Flag.FIXED, true);
+            case ALLOWLISTED -> States.ALL.where(Flag.ALLOWLISTED, true);
+            case FALSE_POSITIVE -> States.ALL.where(Flag.FALSE_POSITIVE, true);
+            case ARCHIVED -> States.ALL.where(Flag.ARCHIVED, true);
         };
     }
 }

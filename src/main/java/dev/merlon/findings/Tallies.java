@@ -49,12 +49,14 @@ public class Tallies {
         Map<UUID, Tally> tallies = new HashMap<>();
         repositoryIds.forEach(id -> tallies.put(id, new Tally()));
         jdbc.sql("""
-                select repository_id, kind, severity, count(*) from standing
-                where repository_id = any(?) and kind = any(?) and is_shown and not is_resolved
-                group by repository_id, kind, severity""")
+                select repository_id, kind, severity, sum(findings) as count
+                from unnest(?) wanted
+                cross join lateral (select * from tally where repository_id = wanted offset 0) tally
+                where kind = any(?) and flags = any(?) group by repository_id, kind, severity""")
                 .params(
                         repositoryIds.toArray(UUID[]::new),
-                        kinds.stream().map(Kind::toString).toArray(String[]::new))
+                        kinds.stream().map(Kind::toString).toArray(String[]::new),
+                        States.UNRESOLVED.values())
                 .query((RowCallbackHandler)
                         row -> requireNonNull(tallies.get(row.getObject("repository_id", UUID.class)))
                                 .add(row));

@@ -85,23 +85,21 @@ compared as (
            bool_or(old.was_open and pull_request = '') over finding is true as was_open_on_a_branch,
            bool_or(old.was_shown and old.was_archived) over finding is true as was_shown_archived,
            bool_or(old.was_shown and not old.was_open) over finding is true as was_shown_closed,
-           min(old.mirrored) filter (where old.was_shown) over finding as was_mirrored,
-           row(is_fixed, is_archived, is_allowlisted, is_false_positive, severity, priority_label, file_path,
-               advisories, ownership)::text as now_mirrored,
-           old.contents is distinct from row(
-               repository_id, stream_id, branch, severity, priority_score, is_latest, is_fixed, is_archived,
-               is_allowlisted, is_false_positive, is_suppressed, ai_generated, is_verified, file_path, advisories,
-               terms, ownership, threat, network_exposure, criticality)::text as differs
+           min(old.mirrored) filter (where old.was_shown) over finding as was_mirrored
     from judged
     left join lateral (
         select true as existed, is_shown as was_shown, is_fixed as was_fixed, is_archived as was_archived,
                not (is_fixed or is_archived) as was_open, is_allowlisted as was_allowlisted,
-               is_suppressed as was_suppressed, advisories as old_advisories, updated_at, resolved_at,
+               is_suppressed as was_suppressed, advisories as old_advisories, updated_at, resolved_at, turns,
                row(is_fixed, is_archived, is_allowlisted, is_false_positive, severity, priority_label, file_path,
                    advisories, ownership)::text as mirrored,
-               row(repository_id, stream_id, branch, severity, priority_score, is_latest, is_fixed, is_archived,
-                   is_allowlisted, is_false_positive, is_suppressed, ai_generated, is_verified, file_path, advisories,
-                   terms, ownership, threat, network_exposure, criticality)::text as contents
+               (repository_id, stream_id, branch, severity, priority_score, flags, is_suppressed, is_verified, file_path,
+                advisories, terms, ownership, threat, network_exposure, criticality) is distinct from
+               (judged.repository_id, judged.stream_id, judged.branch, judged.severity, judged.priority_score,
+                flags_of(judged.is_fixed, judged.is_archived, judged.is_allowlisted, judged.is_false_positive,
+                         judged.is_latest, judged.ai_generated),
+                judged.is_suppressed, judged.is_verified, judged.file_path, judged.advisories, judged.terms,
+                judged.ownership, judged.threat, judged.network_exposure, judged.criticality) as differs
         from standing where finding_id = judged.finding_id and ref = judged.ref offset 0) old on true
     window finding as (
         partition by finding_id
@@ -112,9 +110,10 @@ next as materialized (
     select finding_id, ref, kind, repository_id, stream_id, branch, pull_request, commit_hash, file_path, advisories,
            severity, priority_score, priority_label, ai_generated, suppression, is_shown, is_latest, is_fixed,
            is_archived, is_allowlisted, is_false_positive, is_suppressed, is_resolved, is_verified, terms, was_suppressed,
-           ownership, threat, network_exposure, criticality,
-           differs or is_shown <> was_shown as is_rewritten,
-           case when differs then :now else updated_at end as updated_at,
+           ownership, threat, network_exposure, criticality, turns,
+           flags_of(is_fixed, is_archived, is_allowlisted, is_false_positive, is_latest, ai_generated) as flags,
+           existed is null as is_new, differs or is_shown <> was_shown as is_rewritten,
+           case when differs is not false then :now else updated_at end as updated_at,
            case when is_resolved then coalesce(resolved_at, :now) end as resolved_at,
            case
                when :cause <> 'SCAN' then case
@@ -134,30 +133,49 @@ next as materialized (
                when existed and not is_fixed and has_new_advisory(advisories, old_advisories) then 'advisory'
                when is_allowlisted and not was_allowlisted and not (is_fixed or is_archived) then 'allowlisted'
                when was_allowlisted and not is_allowlisted and not (is_fixed or is_archived) then 'unallowlisted'
-               when is_shown and now_mirrored is distinct from was_mirrored then 'updated'
+               when is_shown and was_mirrored is distinct from row(
+                   is_fixed, is_archived, is_allowlisted, is_false_positive, severity, priority_label, file_path,
+                   advisories, ownership)::text then 'updated'
            end as change
     from compared
 ),
-stored as (
+-- An insert that needs no test for a conflict is much the cheaper.
+added as (
     insert into standing (
         finding_id, ref, kind, repository_id, stream_id, branch, pull_request, file_path, advisories, severity,
         priority_score, priority_label, ai_generated, is_shown, is_latest, is_fixed, is_archived, is_allowlisted,
         is_false_positive, is_suppressed, is_resolved, is_verified, terms, updated_at, resolved_at,
-        ownership, threat, network_exposure, criticality)
+        ownership, threat, network_exposure, criticality, flags)
     select finding_id, ref, kind, repository_id, stream_id, branch, pull_request, file_path, advisories, severity,
            priority_score, priority_label, ai_generated, is_shown, is_latest, is_fixed, is_archived, is_allowlisted,
            is_false_positive, is_suppressed, is_resolved, is_verified, terms, updated_at, resolved_at,
-           ownership, threat, network_exposure, criticality
+           ownership, threat, network_exposure, criticality, flags
+    from next where is_new
+),
+-- Each of these rows is there. The conflict finds it by its key, where an UPDATE would be a join.
+rewritten as (
+    insert into standing (
+        finding_id, ref, kind, repository_id, stream_id, branch, pull_request, file_path, advisories, severity,
+        priority_score, priority_label, ai_generated, is_shown, is_latest, is_fixed, is_archived, is_allowlisted,
+        is_false_positive, is_suppressed, is_resolved, is_verified, terms, updated_at, resolved_at,
+        ownership, threat, network_exposure, criticality, flags, turns)
+    select finding_id, ref, kind, repository_id, stream_id, branch, pull_request, file_path, advisories, severity,
+           priority_score, priority_label, ai_generated, is_shown, is_latest, is_fixed, is_archived, is_allowlisted,
+           is_false_positive, is_suppressed, is_resolved, is_verified, terms, updated_at, resolved_at,
+           ownership, threat, network_exposure, criticality, flags,
+           case when change = case when cardinality(turns) % 2 = 1 then 'reopened' else 'fixed' end
+                then turns || time_of_id(:batch) else turns end
     from next where is_rewritten
     on conflict (tenant_id, finding_id, ref) do update
     set (repository_id, stream_id, branch, file_path, advisories, severity, priority_score, priority_label, ai_generated,
          is_shown, is_latest, is_fixed, is_archived, is_allowlisted, is_false_positive, is_suppressed, is_resolved,
-         is_verified, terms, updated_at, resolved_at, ownership, threat, network_exposure, criticality)
+         is_verified, terms, updated_at, resolved_at, ownership, threat, network_exposure, criticality, flags, turns)
       = (excluded.repository_id, excluded.stream_id, excluded.branch, excluded.file_path, excluded.advisories,
          excluded.severity, excluded.priority_score, excluded.priority_label, excluded.ai_generated, excluded.is_shown,
          excluded.is_latest, excluded.is_fixed, excluded.is_archived, excluded.is_allowlisted, excluded.is_false_positive,
          excluded.is_suppressed, excluded.is_resolved, excluded.is_verified, excluded.terms, excluded.updated_at,
-         excluded.resolved_at, excluded.ownership, excluded.threat, excluded.network_exposure, excluded.criticality)
+         excluded.resolved_at, excluded.ownership, excluded.threat, excluded.network_exposure, excluded.criticality,
+         excluded.flags, excluded.turns)
 ),
 announced as (
     insert into event (batch_id, number, finding_id, kind, repository_id, branch, pull_request, commit_hash, type, reason)

@@ -5,7 +5,6 @@ import dev.merlon.findings.events.EventLog;
 import dev.merlon.findings.events.EventType;
 import dev.merlon.model.FindingId;
 import dev.merlon.platform.sql.Columns;
-import dev.merlon.platform.sql.Conditions;
 import dev.merlon.tenancy.Turns;
 import java.time.Clock;
 import java.util.List;
@@ -30,26 +29,6 @@ public class FollowUps {
         this.events = events;
         this.turns = turns;
         this.clock = clock;
-    }
-
-    /** Conditions on a standing. A null, or no states, narrows nothing. */
-    public static void restrict(
-            Conditions where,
-            @Nullable Boolean hasTicket,
-            @Nullable Boolean hasPullRequest,
-            List<AutoFixState> states) {
-        if (hasTicket != null) {
-            restrict(where, hasTicket, "has_ticket");
-        }
-        if (hasPullRequest != null) {
-            restrict(where, hasPullRequest, "has_pull_request");
-        }
-        if (!states.isEmpty()) {
-            boolean withoutNone = !states.contains(AutoFixState.NONE);
-            String named = "auto_fix_state in ("
-                    + where.bind(states.stream().map(Enum::name).toList()) + ")";
-            restrict(where, withoutNone, withoutNone ? named : "auto_fix_state <> 'NONE' and not " + named);
-        }
     }
 
     /**
@@ -92,14 +71,5 @@ public class FollowUps {
                     userId);
         }
         return after;
-    }
-
-    /** Few findings have a record, so a list of those that do starts from their index. */
-    private static void restrict(Conditions where, boolean holds, String condition) {
-        String those = "select id from finding where follow_up is not null and " + condition;
-        where.and(
-                holds
-                        ? "finding_id = any(array(" + those + "))"
-                        : "not exists (" + those + " and id = standing.finding_id offset 0)");
     }
 }

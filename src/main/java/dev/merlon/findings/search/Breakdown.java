@@ -27,7 +27,7 @@ public record Breakdown(
     /** The count of a repository or a team. */
     public record NamedCount(UUID id, String name, long count) {}
 
-    /** Adds up groups of findings. */
+    /** Gathers the four splits, each of which covers all the findings. */
     static final class Sum {
         private final Map<Kind, Long> byKind = new EnumMap<>(Kind.class);
         private final Map<Severity, Long> bySeverity = new EnumMap<>(Severity.class);
@@ -42,15 +42,24 @@ public record Breakdown(
             Arrays.stream(Severity.values()).forEach(severity -> bySeverity.put(severity, 0L));
         }
 
-        void add(Kind kind, Severity severity, @Nullable UUID repository, List<UUID> teams, long count) {
+        void addKind(Kind kind, long count) {
             total += count;
-            byKind.merge(kind, count, Long::sum);
-            bySeverity.merge(severity, count, Long::sum);
+            byKind.put(kind, count);
+        }
+
+        void addSeverity(Severity severity, long count) {
+            bySeverity.put(severity, count);
+        }
+
+        void addRepository(@Nullable UUID repository, long count) {
             if (repository == null) {
-                withoutRepository += count;
+                withoutRepository = count;
             } else {
-                byRepository.merge(repository, count, Long::sum);
+                byRepository.put(repository, count);
             }
+        }
+
+        void addTeams(List<UUID> teams, long count) {
             withoutTeam += teams.isEmpty() ? count : 0;
             teams.forEach(team -> byTeam.merge(team, count, Long::sum));
         }

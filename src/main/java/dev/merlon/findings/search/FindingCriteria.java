@@ -117,14 +117,13 @@ public record FindingCriteria(
     }
 
     /** The kinds that can meet the criteria. */
-    String[] kinds() {
+    List<Kind> kinds() {
         return Arrays.stream(Kind.values())
                 .filter(kind -> type.isEmpty() || type.contains(FindingType.of(kind)))
                 .filter(kind -> packageName.isEmpty() || kind == Kind.DEPENDENCY || kind == Kind.CONTAINER)
                 .filter(kind -> imageName.isEmpty() || kind == Kind.CONTAINER)
                 .filter(kind -> host.isEmpty() || kind == Kind.PENTEST || kind == Kind.BUG_HUNT)
-                .map(Kind::toString)
-                .toArray(String[]::new);
+                .toList();
     }
 
     static @Nullable Instant startOf(@Nullable String fromDate) {

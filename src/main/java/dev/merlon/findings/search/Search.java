@@ -32,7 +32,7 @@ public class Search {
 
     /** For a query of one's own on the table {@code standing}. They keep at most one row of each finding. */
     public Conditions conditions(FindingCriteria criteria, Reach reach) {
-        return selector.of(criteria, reach);
+        return selector.of(criteria, reach).conditions();
     }
 
     public long count(FindingCriteria criteria, Reach reach) {
@@ -46,27 +46,13 @@ public class Search {
     /** Starts after a {@link FindingOrder#cursor}, if one is given, and then passes over some findings. */
     public List<Finding> find(
             FindingCriteria criteria, Reach reach, FindingOrder order, @Nullable String after, long offset, int limit) {
-        Conditions where = selector.ofAnyKind(criteria, reach);
-        if (after != null) {
-            SortKey.of(order.by()).restrictToAfter(after, order.direction(), where);
-        }
-        // Each kind's first rows come from its own index, in order, so a page costs the same in a table of any size.
-        String standings = """
-                select standing.* from unnest(%s) wanted_kind
-                cross join lateral (select * from standing where kind = wanted_kind and %s %s limit %s) standing
-                %3$s limit %s offset %s""".formatted(
-                        where.bind(criteria.kinds()),
-                        where,
-                        order.sql(),
-                        where.bind(offset + limit),
-                        where.bind(limit),
-                        where.bind(offset));
-        return findings.complete(standings, order.sql(), where);
+        return findings.first(
+                selector.of(criteria, reach), SortKey.of(order.by()), order.direction(), after, offset, limit);
     }
 
     /** Hands over the id of every match, from one snapshot. It holds a connection meanwhile, so the consumer must be quick. */
     public void forEachId(FindingCriteria criteria, Reach reach, FindingOrder order, Consumer<UUID> consumer) {
-        Conditions where = selector.of(criteria, reach);
+        Conditions where = conditions(criteria, reach);
         jdbc.sql("select finding_id from standing where " + where + order.sql())
                 .params(where.parameters())
                 .withFetchSize(IDS_A_FETCH)
@@ -75,7 +61,7 @@ public class Search {
 
     /** Those of these findings that meet the criteria, in the order given. */
     public List<Finding> among(List<UUID> ids, FindingCriteria criteria, Reach reach) {
-        Conditions where = selector.of(criteria, reach);
+        Conditions where = conditions(criteria, reach);
         String standings = """
                 select standing.*, place from unnest(%s) with ordinality wanted (wanted_id, place)
                 cross join lateral (select * from standing where finding_id = wanted_id offset 0) standing

@@ -2,17 +2,14 @@ package dev.merlon.findings.search;
 
 import dev.merlon.catalog.Reach;
 import dev.merlon.catalog.Reaches;
-import dev.merlon.findings.FindingConditions;
-import dev.merlon.findings.Places;
+import dev.merlon.findings.Sieve;
+import dev.merlon.findings.States.Flag;
 import dev.merlon.findings.StoredJson;
 import dev.merlon.findings.Summary;
-import dev.merlon.findings.followups.FollowUps;
 import dev.merlon.model.Details;
 import dev.merlon.model.Ids;
 import dev.merlon.model.Kind;
-import dev.merlon.platform.sql.Columns;
 import dev.merlon.platform.sql.Conditions;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -21,10 +18,9 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Turns criteria into conditions on the table {@code standing}. They keep at most one row of each finding. */
+/** Turns criteria into a sieve. */
 @Component
 class Selector {
     private static final String WEB = "kind in ('bughunt', 'pentest') and ";
@@ -39,32 +35,25 @@ class Selector {
         this.reaches = reaches;
     }
 
-    Conditions of(FindingCriteria criteria, Reach reach) {
-        return ofAnyKind(criteria, reach).and("kind = any(?)", criteria.kinds());
-    }
-
-    /** For a query that goes through {@link FindingCriteria#kinds} by itself. */
-    Conditions ofAnyKind(FindingCriteria criteria, Reach reach) {
-        Conditions where = new Conditions();
-        narrowed(reach, criteria).restrictFindings(where, "standing");
-        FindingConditions.standingOn(where, criteria.branch(), false);
-        FindingConditions.rated(where, criteria.severity(), criteria.priorityLabel());
-        FindingConditions.flagged(
-                where,
-                criteria.isResolved(),
-                criteria.isFixed(),
-                criteria.isFalsePositive(),
-                criteria.isAllowlisted(),
-                criteria.isArchived());
-        Places.restrictToOwners(where, criteria.fileOwner());
-        FollowUps.restrict(where, criteria.hasTicket(), null, List.of());
-        firstSeen(where, FindingCriteria.startOf(criteria.fromDate()), FindingCriteria.endOf(criteria.toDate()));
-        where.and(FindingConditions.anyTerm(where, criteria.packageName()))
-                .and(FindingConditions.anyTerm(where, criteria.host()))
-                .and(FindingConditions.anyTerm(where, named(Details.LANGUAGE, criteria.language())))
-                .and(FindingConditions.anyTerm(where, named(Details.IMAGE, criteria.imageName())));
+    Sieve of(FindingCriteria criteria, Reach reach) {
+        Sieve sieve = new Sieve(criteria.kinds(), narrowed(reach, criteria))
+                .on(criteria.branch(), false)
+                .rated(criteria.severity(), criteria.priorityLabel())
+                .flagged(Flag.RESOLVED, criteria.isResolved())
+                .flagged(Flag.FIXED, criteria.isFixed())
+                .flagged(Flag.FALSE_POSITIVE, criteria.isFalsePositive())
+                .flagged(Flag.ALLOWLISTED, criteria.isAllowlisted())
+                .flagged(Flag.ARCHIVED, criteria.isArchived())
+                .ownedBy(criteria.fileOwner())
+                .followedUp(criteria.hasTicket(), null, List.of())
+                .firstSeen(FindingCriteria.startOf(criteria.fromDate()), FindingCriteria.endOf(criteria.toDate()));
+        Conditions where = sieve.rest()
+                .and(sieve.anyTerm(criteria.packageName()))
+                .and(sieve.anyTerm(criteria.host()))
+                .and(sieve.anyTerm(named(Details.LANGUAGE, criteria.language())))
+                .and(sieve.anyTerm(named(Details.IMAGE, criteria.imageName())));
         if (!criteria.findingId().isEmpty()) {
-            where.and("finding_id = any(?)", ids(criteria.findingId()).toArray(UUID[]::new));
+            sieve.among(ids(criteria.findingId()));
         }
         if (!criteria.ruleId().isEmpty()) {
             where.and(reported("upper(rule_id) = any(?)"), inUpperCase(criteria.ruleId()));
@@ -81,7 +70,7 @@ class Selector {
         if (!criteria.cwe().isEmpty()) {
             // A web finding's only term is its host, by which a scan closes findings.
             where.and(
-                    FindingConditions.anyTerm(where, named(Details.CWE, criteria.cwe())) + " or " + WEB
+                    sieve.anyTerm(named(Details.CWE, criteria.cwe())) + " or " + WEB
                             + reported("'CWE-' || substring(details from '\"cwe\":([1-9][0-9]*)') = any(?)"),
                     inUpperCase(criteria.cwe()));
         }
@@ -91,13 +80,7 @@ class Selector {
                     .distinct()
                     .forEach(word -> mentioning(where, word));
         }
-        return where;
-    }
-
-    /** The end is excluded. */
-    static void firstSeen(Conditions where, @Nullable Instant start, @Nullable Instant end) {
-        where.and("finding_id >= first_id_at(?)", start == null ? null : Columns.timestamp(start))
-                .and("finding_id < first_id_at(?)", end == null ? null : Columns.timestamp(end));
+        return sieve;
     }
 
     private Reach narrowed(Reach reach, FindingCriteria criteria) {

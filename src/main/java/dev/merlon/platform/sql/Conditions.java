@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A WHERE clause in the making. Values are only ever bound, never written into the SQL. */
 public final class Conditions {
-    private final StringJoiner clauses = new StringJoiner(" and ").setEmptyValue("true");
+    private static final String NONE = "true";
+
+    private final StringJoiner clauses = new StringJoiner(" and ").setEmptyValue(NONE);
     private final Map<String, Object> parameters;
 
     public Conditions() {
@@ -25,8 +27,14 @@ public final class Conditions {
     }
 
     public Conditions and(String clause) {
-        clauses.add("(" + clause + ")");
+        if (!clause.equals(NONE)) {
+            clauses.add("(" + clause + ")");
+        }
         return this;
+    }
+
+    public boolean isEmpty() {
+        return toString().equals(NONE);
     }
 
     /** Each {@code ?} in the clause stands for the value. A null value adds no condition. */
