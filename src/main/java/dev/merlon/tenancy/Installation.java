@@ -3,10 +3,12 @@ package dev.merlon.tenancy;
 import dev.merlon.platform.crypto.Key;
 import dev.merlon.platform.embedded.DataFolder;
 import dev.merlon.platform.embedded.StartupRefusal;
+import java.nio.file.Files;
 import java.security.MessageDigest;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
@@ -18,17 +20,19 @@ import org.springframework.stereotype.Component;
 @Component
 @DependsOnDatabaseInitialization
 class Installation {
-    private static final String PROOF = "master key";
+    private static final String MASTER_KEY = "master-key";
+    private static final String PREVIOUS_KEY = "previous-master-key";
     private static final String RESTORE_KEY =
-            "Set MERLON_MASTER_KEY to the original key, or restore the file master-key in the data folder.";
+            "Set MERLON_MASTER_KEY to that key, or restore the file master-key in the data folder."
+                    + " To change keys, give that one as MERLON_PREVIOUS_MASTER_KEY.";
     private static final int SHORTEST_OPERATOR_TOKEN = 16;
 
     private final JdbcClient jdbc;
-    private final Key masterKey;
+    private final MasterKey masterKey;
     private final byte[] operatorTokenHash;
 
-    Installation(Environment settings, ObjectProvider<DataFolder> dataFolder, JdbcClient jdbc) {
-        this.jdbc = jdbc;
+    Installation(Environment settings, ObjectProvider<DataFolder> dataFolder, DataSource database) {
+        this.jdbc = JdbcClient.create(database);
         DataFolder folder = dataFolder.getIfAvailable();
         String operatorToken = secret(settings, folder, "operator-token", Tokens::generate);
         if (operatorToken.length() < SHORTEST_OPERATOR_TOKEN) {
@@ -37,12 +41,16 @@ class Installation {
                     "Make one with: openssl rand -hex 32");
         }
         this.operatorTokenHash = Tokens.hash(operatorToken);
-        this.masterKey = decode(secret(settings, folder, "master-key", () -> firstMasterKey(jdbc)));
-        proveMasterKey();
+        this.masterKey = masterKey(settings, folder, database);
     }
 
-    Key masterKey() {
+    MasterKey masterKey() {
         return masterKey;
+    }
+
+    /** It comes from the operator's token, so that a cursor outlasts a rotation of the master key. */
+    Key operatorCursorKey() {
+        return new Key(operatorTokenHash).derive("operator cursors");
     }
 
     boolean isOperatorToken(String token) {
@@ -58,48 +66,76 @@ class Installation {
 
     private static String secret(
             Environment settings, @Nullable DataFolder folder, String name, Supplier<String> generate) {
-        String given = settings.getProperty("merlon." + name, "").strip();
+        String given = setting(settings, name);
         if (!given.isEmpty()) {
             return given;
         }
         if (folder == null) {
             throw new StartupRefusal(
-                    "MERLON_" + name.toUpperCase(Locale.ROOT).replace('-', '_')
-                            + " is required with an external database.",
+                    variable(name) + " is required with an external database.",
                     "Make a value with `openssl rand -base64 32`, keep it safe, and give every node the same one.");
         }
         return folder.secret(name, generate);
     }
 
-    /** A new key for a database that has one would be wrong, and would pass for the real one in a backup. */
-    private static String firstMasterKey(JdbcClient jdbc) {
-        if (jdbc.sql("select exists (select from installation)")
-                .query(Boolean.class)
-                .single()) {
+    private static MasterKey masterKey(Environment settings, @Nullable DataFolder folder, DataSource database) {
+        String previousText = previousMasterKey(settings, folder);
+        MasterKey previous =
+                previousText.isEmpty() ? null : new MasterKey(decode(PREVIOUS_KEY, previousText), database);
+        // A new file is on the disk before anything is wrapped with it.
+        String text = secret(settings, folder, MASTER_KEY, () -> newMasterKey(previous, database));
+        if (text.equals(previousText)) {
+            throw new StartupRefusal(
+                    "The master key and the previous master key are the same, so nothing would be rotated.",
+                    "Set MERLON_MASTER_KEY to a new key. In the data folder, move master-key rather than copy it.");
+        }
+        MasterKey key = new MasterKey(decode(MASTER_KEY, text), database);
+        key.claimIfFirst();
+        if (previous != null) {
+            key.takeOverFrom(previous);
+        }
+        if (!key.isInUse()) {
+            throw new StartupRefusal(
+                    "The master key is not the one that this database was made with, or last rotated to.", RESTORE_KEY);
+        }
+        return key;
+    }
+
+    /** Empty unless the master key is being rotated. */
+    private static String previousMasterKey(Environment settings, @Nullable DataFolder folder) {
+        boolean isInFolder = folder != null && Files.exists(folder.path().resolve(PREVIOUS_KEY));
+        return isInFolder ? secret(settings, folder, PREVIOUS_KEY, String::new) : setting(settings, PREVIOUS_KEY);
+    }
+
+    /** Outside a rotation, a new key for a database that has one would pass for the real one in a backup. */
+    private static String newMasterKey(@Nullable MasterKey previous, DataSource database) {
+        boolean isRotation = previous != null && previous.isInUse();
+        if (!isRotation
+                && JdbcClient.create(database)
+                        .sql("select exists (select from installation)")
+                        .query(Boolean.class)
+                        .single()) {
             throw new StartupRefusal("The master key that this database was made with is missing.", RESTORE_KEY);
         }
         return Base64.getEncoder().encodeToString(Key.randomBytes(Key.LENGTH));
     }
 
-    private static Key decode(String base64) {
+    private static Key decode(String name, String base64) {
         try {
             return new Key(Base64.getDecoder().decode(base64));
         } catch (IllegalArgumentException malformed) {
             throw new StartupRefusal(
-                    "The master key (MERLON_MASTER_KEY, or master-key in the data folder) is not 32 bytes in base64.",
-                    "For a new database, make one with: openssl rand -base64 32");
+                    "The %s (%s, or %s in the data folder) is not 32 bytes in base64."
+                            .formatted(name.replace('-', ' '), variable(name), name),
+                    "For a new database or a rotation, make one with: openssl rand -base64 32");
         }
     }
 
-    private void proveMasterKey() {
-        jdbc.sql("insert into installation (master_key_proof) values (?) on conflict do nothing")
-                .param(masterKey.seal(new byte[0], PROOF))
-                .update();
-        byte[] proof = jdbc.sql("select master_key_proof from installation")
-                .query((row, index) -> row.getBytes(1))
-                .single();
-        if (masterKey.open(proof, PROOF).isEmpty()) {
-            throw new StartupRefusal("The master key is not the one that this database was made with.", RESTORE_KEY);
-        }
+    private static String setting(Environment settings, String name) {
+        return settings.getProperty("merlon." + name, "").strip();
+    }
+
+    private static String variable(String name) {
+        return "MERLON_" + name.toUpperCase(Locale.ROOT).replace('-', '_');
     }
 }

@@ -43,7 +43,7 @@ class OperatorRoutes {
 
     OperatorRoutes(Tenants tenants, Installation installation) {
         this.tenants = tenants;
-        Signer signer = new Signer(Map.of(0, installation.masterKey().derive("operator cursors")));
+        Signer signer = new Signer(Map.of(0, installation.operatorCursorKey()));
         this.pager = new Pager(signer);
     }
 

@@ -59,7 +59,9 @@ class TenantKeys implements CurrentKeys {
 
     void create() {
         for (Purpose purpose : Purpose.values()) {
-            byte[] wrapped = installation.masterKey().seal(Key.randomBytes(Key.LENGTH), context(purpose, FIRST_KEY_ID));
+            byte[] wrapped = installation
+                    .masterKey()
+                    .wrap(Key.randomBytes(Key.LENGTH), TenantContext.current(), purpose.name(), FIRST_KEY_ID);
             jdbc.sql("insert into tenant_key (purpose, key_id, wrapped) values (?, ?, ?)")
                     .params(purpose.name(), FIRST_KEY_ID, wrapped)
                     .update();
@@ -85,16 +87,11 @@ class TenantKeys implements CurrentKeys {
         jdbc.sql("select purpose, key_id, wrapped from tenant_key").query((RowCallbackHandler) row -> {
             Purpose purpose = Purpose.valueOf(row.getString("purpose"));
             int id = row.getInt("key_id");
-            byte[] key = installation
+            Key key = installation
                     .masterKey()
-                    .open(row.getBytes("wrapped"), context(purpose, id))
-                    .orElseThrow();
-            keys.computeIfAbsent(purpose, absent -> new HashMap<>()).put(id, new Key(key));
+                    .unwrap(row.getBytes("wrapped"), TenantContext.current(), purpose.name(), id);
+            keys.computeIfAbsent(purpose, absent -> new HashMap<>()).put(id, key);
         });
         return keys;
-    }
-
-    private static String context(Purpose purpose, int id) {
-        return TenantContext.current() + " " + purpose + " " + id;
     }
 }
