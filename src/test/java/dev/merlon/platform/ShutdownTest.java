@@ -16,6 +16,10 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +62,8 @@ class ShutdownTest {
                 "GET", "/events?wait=30&repository=said-by-a-caller", new byte[0], "X-Request-Id", "held-1"));
         byte[] report = Sarif.of(Hit.distinct(500)).bytes();
 
-        try (Socket importing = new Socket("127.0.0.1", admin.port())) {
+        try (Connection blocker = startJobThatWaits();
+                Socket importing = new Socket("127.0.0.1", admin.port())) {
             OutputStream upload = importing.getOutputStream();
             upload.write(String.join(
                             "\r\n",
@@ -69,7 +74,9 @@ class ShutdownTest {
                             "\r\n")
                     .getBytes(UTF_8));
             upload.write(report, 0, 100);
-            await().until(() -> operator.get("/actuator/prometheus").text().contains("merlon_events_held 1.0"));
+            await().untilAsserted(() -> assertThat(
+                            operator.get("/actuator/prometheus").text())
+                    .contains("merlon_events_held 1.0", "merlon_jobs_running{task=\"reassign-findings\"} 1.0"));
 
             server.destroy();
 
@@ -81,6 +88,10 @@ class ShutdownTest {
             assertThat(new String(importing.getInputStream().readAllBytes(), UTF_8))
                     .startsWith("HTTP/1.1 200")
                     .contains("\"new\":500");
+
+            assertThat(server.waitFor(1500, TimeUnit.MILLISECONDS)).isFalse();
+            assertThat(folder.resolve("log")).content().doesNotContain("stopped");
+            blocker.abort(Runnable::run);
         }
 
         assertThat(server.waitFor(20, TimeUnit.SECONDS)).isTrue();
@@ -133,6 +144,23 @@ class ShutdownTest {
                 Files.readString(folder.resolve("data/admin-token")).strip());
         await().until(() -> admin.get("/actuator/health/readiness").status() == 200);
         return admin;
+    }
+
+    /** The job waits for its subject's turn, which the connection has until it is closed. */
+    private Connection startJobThatWaits() throws IOException, SQLException {
+        String address =
+                Files.readString(folder.resolve("log")).replaceAll("(?s).*PostgreSQL started on (\\S+).*", "$1");
+        Connection database = DriverManager.getConnection(
+                "jdbc:postgresql://" + address + "/merlon",
+                "merlon",
+                Files.readString(folder.resolve("data/database-password")).strip());
+        try (Statement statement = database.createStatement()) {
+            statement.execute("select pg_advisory_lock(hashtextextended(id::text || id::text, 0)) from tenant");
+            statement.execute("""
+                    insert into scheduled_tasks (task_name, task_instance, execution_time, picked, version)
+                    select 'reassign-findings', id || ' test ' || id, now(), false, 1 from tenant""");
+        }
+        return database;
     }
 
     private List<JsonNode> entries() throws IOException {
