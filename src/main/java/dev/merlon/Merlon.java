@@ -1,16 +1,20 @@
 package dev.merlon;
 
+import dev.merlon.backup.Commands;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 
-/** Starts the server. */
+/** Starts the server, or runs a command. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
 public class Merlon {
     private Merlon() {}
 
     public static void main(String[] arguments) {
+        if (Commands.areIn(arguments)) {
+            System.exit(Commands.run(System.out, System.err, arguments));
+        }
         SpringApplication.run(Merlon.class, arguments);
     }
 }

@@ -18,7 +18,7 @@ class LayersTest {
     private static final List<List<String>> LAYERS = List.of(
             List.of("model"),
             List.of("platform"),
-            List.of("reports", "tenancy"),
+            List.of("reports", "tenancy", "backup"),
             List.of("catalog"),
             List.of("assets", "integrations"),
             List.of("findings"),

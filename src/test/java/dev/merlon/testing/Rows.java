@@ -27,11 +27,15 @@ public final class Rows {
 
     /** A tenant's rows as text, without the time at which each token was last used. */
     public static List<String> of(String tenantId) {
-        return Server.shared()
-                .sql(tenantTables().stream()
-                        .map(table ->
-                                "select '%1$s ' || (to_jsonb(t) - 'last_used_at')::text from %1$s t where tenant_id = '%2$s'"
-                                        .formatted(table, tenantId))
-                        .collect(Collectors.joining(" union all ", "", " order by 1")));
+        return Server.shared().sql(query(tenantId));
+    }
+
+    /** The query for those rows, which suits any database with the same tables. */
+    public static String query(String tenantId) {
+        return tenantTables().stream()
+                .map(table ->
+                        "select '%1$s ' || (to_jsonb(t) - 'last_used_at')::text from %1$s t where tenant_id = '%2$s'"
+                                .formatted(table, tenantId))
+                .collect(Collectors.joining(" union all ", "", " order by 1"));
     }
 }

@@ -19,6 +19,7 @@ import org.springframework.util.FileSystemUtils;
 /** PostgreSQL's own data directory, and the steps that create it and start and stop a server on it. */
 final class Cluster {
     static final String FOLDER = "cluster";
+    static final String PID_FILE = "postmaster.pid";
     static final String SUPERUSER = "merlon";
     static final String HOST = "127.0.0.1";
 
@@ -56,7 +57,7 @@ final class Cluster {
         this.programs = programs;
         this.processes = new ServerProcesses(programs.home());
         this.folder = programs.home().resolve(FOLDER);
-        this.pidFile = folder.resolve("postmaster.pid");
+        this.pidFile = folder.resolve(PID_FILE);
     }
 
     void requireSameMajorVersion() throws IOException {
@@ -66,8 +67,8 @@ final class Cluster {
             throw new StartupRefusal(
                     "The database in %s was written by PostgreSQL %s, and this Merlon holds PostgreSQL %s."
                             .formatted(folder, written, bundled),
-                    "Start the Merlon release that wrote it, or move the data with pg_dumpall as docs/database.md"
-                            + " describes. The database has not been changed.");
+                    "Run the command backup of the release that wrote it, then this one's restore into a new folder,"
+                            + " as docs/backup.md describes. The database has not been changed.");
         }
     }
 

@@ -8,6 +8,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -42,11 +43,17 @@ public final class DataFolder implements AutoCloseable {
 
     /** Creates the folder if need be, and locks it until {@link #close} or the end of the process. */
     public static DataFolder open(Path location) {
+        return openIfFree(location)
+                .orElseThrow(() -> inUse(location.toAbsolutePath().normalize()));
+    }
+
+    /** Empty if a server has it open. */
+    static Optional<DataFolder> openIfFree(Path location) {
         Path path = location.toAbsolutePath().normalize();
         try {
             Path realPath = (Files.isDirectory(path) ? path : Files.createDirectories(path)).toRealPath();
             makePrivateIfOurs(realPath);
-            return new DataFolder(path, realPath, lock(realPath));
+            return lock(realPath).map(lock -> new DataFolder(path, realPath, lock));
         } catch (IOException failure) {
             throw unusable(path, failure);
         }
@@ -116,32 +123,31 @@ public final class DataFolder implements AutoCloseable {
         return file;
     }
 
-    private static FileChannel lock(Path folder) throws IOException {
+    private static Optional<FileChannel> lock(Path folder) throws IOException {
         if (!openInThisJvm.add(folder)) {
-            throw inUse(folder);
+            return Optional.empty();
         }
-        FileChannel channel = null;
+        boolean isLocked = false;
         try {
-            channel = PrivateFiles.open(folder.resolve(LOCK));
-            if (channel.tryLock() == null) {
-                throw inUse(folder);
-            }
-            return channel;
-        } catch (IOException | RuntimeException failure) {
+            FileChannel channel = PrivateFiles.open(folder.resolve(LOCK));
             try {
-                if (channel != null) {
+                isLocked = channel.tryLock() != null;
+            } finally {
+                if (!isLocked) {
                     channel.close();
                 }
-            } finally {
+            }
+            return isLocked ? Optional.of(channel) : Optional.empty();
+        } finally {
+            if (!isLocked) {
                 openInThisJvm.remove(folder);
             }
-            throw failure;
         }
     }
 
     private static StartupRefusal inUse(Path folder) {
         return new StartupRefusal(
-                "The data folder " + folder + " is in use by another Merlon server.",
+                "The data folder " + folder + " is in use by another Merlon server, or by a backup or restore.",
                 "Stop that server, or set MERLON_DATA_DIR to another folder. Servers that are to share their data"
                         + " need an external database: set SPRING_DATASOURCE_URL.");
     }

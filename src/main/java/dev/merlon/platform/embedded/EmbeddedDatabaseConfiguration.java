@@ -17,9 +17,17 @@ import org.springframework.util.StringUtils;
 class EmbeddedDatabaseConfiguration {
     @Bean
     DataFolder dataFolder(Environment environment) {
+        return DataFolder.open(location(environment));
+    }
+
+    static boolean isWanted(Environment environment) {
+        return !StringUtils.hasText(environment.getProperty("spring.datasource.url"));
+    }
+
+    static Path location(Environment environment) {
         String location = environment.getProperty("merlon.data-dir", "");
         try {
-            return DataFolder.open(Path.of(location.isBlank() ? "data" : location));
+            return Path.of(location.isBlank() ? "data" : location);
         } catch (InvalidPathException invalid) {
             throw new StartupRefusal(
                     "MERLON_DATA_DIR is not a usable path: " + invalid.getMessage() + ".",
@@ -35,7 +43,7 @@ class EmbeddedDatabaseConfiguration {
     static final class NoExternalDatabase implements Condition {
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return !StringUtils.hasText(context.getEnvironment().getProperty("spring.datasource.url"));
+            return isWanted(context.getEnvironment());
         }
     }
 }

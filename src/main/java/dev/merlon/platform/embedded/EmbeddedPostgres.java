@@ -23,12 +23,12 @@ import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 /** A durable PostgreSQL server inside the data folder, kept running until it is closed. */
 final class EmbeddedPostgres implements JdbcConnectionDetails, AutoCloseable {
     static final String HOME = "embedded-postgres";
+    static final String DATABASE = "merlon";
     static final String PASSWORD_FILE = "database-password";
 
     private static final Logger log = LoggerFactory.getLogger(EmbeddedPostgres.class);
     private static final SecureRandom random = new SecureRandom();
 
-    private static final String DATABASE = "merlon";
     private static final String WRONG_PASSWORD = "28P01";
     private static final int PASSWORD_BYTES = 32;
     private static final long WATCH_MILLISECONDS = 1_000;
@@ -98,7 +98,7 @@ final class EmbeddedPostgres implements JdbcConnectionDetails, AutoCloseable {
 
     @Override
     public String getJdbcUrl() {
-        return urlOf(DATABASE);
+        return urlOf(port, DATABASE);
     }
 
     @Override
@@ -156,7 +156,7 @@ final class EmbeddedPostgres implements JdbcConnectionDetails, AutoCloseable {
     }
 
     private void createDatabase(Path passwordFile) throws IOException {
-        try (Connection connection = DriverManager.getConnection(urlOf("postgres"), getUsername(), password);
+        try (Connection connection = DriverManager.getConnection(urlOf(port, "postgres"), getUsername(), password);
                 Statement statement = connection.createStatement();
                 ResultSet existing =
                         statement.executeQuery("select from pg_database where datname = '" + DATABASE + "'")) {
@@ -171,7 +171,7 @@ final class EmbeddedPostgres implements JdbcConnectionDetails, AutoCloseable {
         }
     }
 
-    private String urlOf(String database) {
+    static String urlOf(int port, String database) {
         return "jdbc:postgresql://" + Cluster.HOST + ":" + port + "/" + database + "?sslmode=disable";
     }
 

@@ -13,7 +13,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 
 /** Makes files and folders that only their owner can use, and that a crash leaves either whole or absent. */
-final class PrivateFiles {
+public final class PrivateFiles {
     static final boolean POSIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
 
@@ -64,7 +64,8 @@ final class PrivateFiles {
         return path.resolveSibling(path.getFileName() + ".draft");
     }
 
-    static void publish(Path draft, Path target) throws IOException {
+    /** Gives a finished draft its name, atomically and durably. */
+    public static void publish(Path draft, Path target) throws IOException {
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
         if (POSIX) {
             try (FileChannel parent = FileChannel.open(target.resolveSibling("."))) {
