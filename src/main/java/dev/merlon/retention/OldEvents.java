@@ -140,13 +140,13 @@ class OldEvents {
                 batches.stream().mapToInt(Batch::size).max().orElse(0));
     }
 
-    /** Metrics and the filter {@code scanId} read fixes, and openings after a fix, without their batch. So those stay. */
+    /** The filter {@code scanId} reads fixes, and openings after a fix, without their batch. So those stay. */
     private void sweep(List<UUID> batches, int lastNumber) {
         int rest = lastNumber - EVENTS_IN_A_STEP;
         jdbc.sql("""
                 delete from event
                 where batch_id = any(?) and number > ? and number <= ?
-                  and case when type in ('new-fix', 'new-pull-request-fix') or reason = 'reopened' then false
+                  and case when type in ('new-fix', 'new-pull-request-fix') then false
                            when type in ('new-finding', 'new-pull-request-finding') then not exists (
                                select from (select * from event fix where finding_id = event.finding_id offset 0) fix
                                where type in ('new-fix', 'new-pull-request-fix') and batch_id < event.batch_id)
