@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Every table that is not one of the few {@linkplain Rows#GLOBAL_TABLES global ones} is keyed and sealed by tenant. */
 class SchemaTest {
+    /** A key with an optional column cannot be primary, and is unique with nulls not distinct instead. */
     private static final String BREACHES = """
             with relations as (
                 select c.* from pg_class c join pg_namespace n on n.oid = relnamespace
@@ -24,7 +25,7 @@ class SchemaTest {
                 select r.*, (select attnum from pg_attribute where attrelid = r.oid and attname = 'tenant_id') as tenant
                 from relations r where relkind in ('r', 'p') and relname <> all('{%s}'))
             select relname || ' has no primary key' from sealed t
-            where not exists (select from pg_index where indrelid = t.oid and indisprimary)
+            where not exists (select from pg_index where indrelid = t.oid and (indisprimary or indnullsnotdistinct))
             union all
             select relname || ' has a unique index without the tenant first' from sealed t join pg_index on indrelid = t.oid
             where (indisunique or indisexclusion) and indkey[0] is distinct from tenant
