@@ -1,5 +1,6 @@
 package dev.merlon.platform.web;
 
+import dev.merlon.platform.logs.LogContext;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Map;
@@ -40,11 +41,13 @@ class ContainerErrors implements WebServerFactoryCustomizer<TomcatServletWebServ
             String cause = status == 400
                     ? "the request's URL, headers or framing are malformed or too long; percent-encode special characters"
                     : "the request was refused with status " + status;
+            Map<String, Object> context =
+                    status == 500 ? Map.of("reference", LogContext.requestId().orElse("")) : Map.of();
             try {
                 response.setContentType(MediaType.APPLICATION_JSON_VALUE);
                 Writer writer = response.getReporter();
                 if (writer != null) {
-                    writer.write(JsonMapper.shared().writeValueAsString(ErrorReply.of(status, cause, Map.of())));
+                    writer.write(JsonMapper.shared().writeValueAsString(ErrorReply.of(status, cause, context)));
                     response.finishResponse();
                 }
             } catch (IOException gone) {
