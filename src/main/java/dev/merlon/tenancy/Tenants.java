@@ -167,6 +167,7 @@ public class Tenants {
     }
 
     private <T> T asTenant(TenantId id, Supplier<T> work) {
+        Act.within(id);
         return TenantContext.call(id, () -> transactions.execute(status -> work.get()));
     }
 

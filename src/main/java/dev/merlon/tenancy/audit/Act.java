@@ -45,6 +45,14 @@ public final class Act {
         return target;
     }
 
+    /** Puts an act of the operator's in this tenant's log. Work that only passes through tenants belongs in none. */
+    public static void within(TenantId tenant) {
+        Act act = CURRENT.get();
+        if (act != null && act.actor == null) {
+            act.tenant = tenant;
+        }
+    }
+
     /** Adds a fact that any admin of the tenant may read, for good. Null adds none. */
     public static void note(String name, @Nullable Object value) {
         Act act = CURRENT.get();

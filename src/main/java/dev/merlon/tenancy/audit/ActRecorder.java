@@ -44,8 +44,12 @@ class ActRecorder implements TransactionExecutionListener {
     public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
         Act act = Act.current();
         TenantId tenant = TenantContext.currentOrNone();
-        if (act != null && !act.isRecorded && tenant != null && failure == null && !transaction.isReadOnly()) {
-            act.tenant = tenant;
+        if (act != null
+                && !act.isRecorded
+                && tenant != null
+                && tenant.equals(act.tenant)
+                && failure == null
+                && !transaction.isReadOnly()) {
             TransactionSynchronizationManager.registerSynchronization(new Entry(act));
         }
     }

@@ -163,6 +163,21 @@ class AuditTest {
     }
 
     @Test
+    void anActOnAllTenantsIsInTheServersLogAndInNoTenants(CapturedOutput log) {
+        for (String cve : List.of("CVE-2097-0001", "CVE-2097-0002")) {
+            SERVER.operator()
+                    .sendJson("PUT", "/operator/intel/kev", Map.of("vulnerabilities", List.of(Map.of("cveID", cve))))
+                    .ok();
+        }
+
+        assertThat(log.getOut().lines())
+                .filteredOn(line -> line.contains("action=") && line.contains("kev"))
+                .hasSize(2);
+        assertThat(SERVER.sql("select tenant_id from audit_entry where action like '%kev%'"))
+                .isEmpty();
+    }
+
+    @Test
     void filtersAndPagesCombine() {
         IntStream.range(0, 5)
                 .forEach(n ->
