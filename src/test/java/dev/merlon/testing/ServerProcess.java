@@ -46,7 +46,7 @@ public final class ServerProcess implements AutoCloseable {
     }
 
     public static int freePort() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getAllByName("127.0.0.1")[0])) {
             return free.getLocalPort();
         }
     }
