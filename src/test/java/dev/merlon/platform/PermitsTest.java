@@ -1,0 +1,37 @@
+package dev.merlon.platform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class PermitsTest {
+    private final Permits permits = new Permits(3, Duration.ofMinutes(1), "too many");
+
+    @Test
+    void callersBeyondTheQueueAreRefusedAtOnceAndTheOthersAreServed() {
+        Runnable giveBack = permits.take(3);
+        List<CompletableFuture<Integer>> statuses = Stream.generate(
+                        () -> CompletableFuture.supplyAsync(this::status, work -> new Thread(work).start()))
+                .limit(130)
+                .toList();
+        await().until(() -> statuses.stream().filter(CompletableFuture::isDone).count() == 2);
+
+        giveBack.run();
+
+        assertThat(statuses.stream().map(CompletableFuture::join).filter(status -> status != 200))
+                .containsExactly(503, 503);
+    }
+
+    private int status() {
+        try {
+            return permits.holding(() -> 200);
+        } catch (ApiException refusal) {
+            return refusal.status();
+        }
+    }
+}
