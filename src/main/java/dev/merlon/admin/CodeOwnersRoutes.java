@@ -55,9 +55,8 @@ class CodeOwnersRoutes {
             Caller caller,
             HttpServletRequest http) {
         Repository repository = repositories.get(repositoryId, reaches.of(caller, scope));
-        try (Upload upload = uploads.spool(http)) {
-            return new CodeOwnersReply(files.replace(
-                    repository, TextFiles.read(upload.file(), "CODEOWNERS", LARGEST_FILE), caller.accountId()));
+        try (Upload upload = uploads.spoolSmall(http, "CODEOWNERS", LARGEST_FILE)) {
+            return new CodeOwnersReply(files.replace(repository, TextFiles.read(upload.file()), caller.accountId()));
         }
     }
 

@@ -113,8 +113,8 @@ class RepositoryContextRoutes {
             Caller caller,
             HttpServletRequest http) {
         UUID id = repositories.get(repositoryId, reaches.of(caller, scope)).id();
-        try (Upload upload = uploads.spool(http)) {
-            String content = TextFiles.read(upload.file(), "catalog-info.yaml", LARGEST_FILE);
+        try (Upload upload = uploads.spoolSmall(http, "catalog-info.yaml", LARGEST_FILE)) {
+            String content = TextFiles.read(upload.file());
             return new CatalogReply(catalogs.replace(id, content, Descriptor.parse(content), caller));
         }
     }

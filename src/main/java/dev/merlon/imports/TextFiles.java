@@ -1,23 +1,18 @@
 package dev.merlon.imports;
 
-import dev.merlon.platform.ApiException;
 import dev.merlon.reports.input.ReportFile;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Reads a small uploaded file that is no report, in any encoding that reports may have. */
 public final class TextFiles {
     private TextFiles() {}
 
-    public static String read(Path file, String name, int largestBytes) {
+    public static String read(Path file) {
         try (Reader text = new ReportFile(file, 1).text()) {
-            if (Files.size(file) > largestBytes) {
-                throw ApiException.tooLarge(name + " is larger than " + largestBytes + " bytes");
-            }
             StringWriter content = new StringWriter();
             text.transferTo(content);
             return content.toString();

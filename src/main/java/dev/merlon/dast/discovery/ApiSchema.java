@@ -20,6 +20,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
@@ -34,6 +37,12 @@ public final class ApiSchema {
     private static final int LONGEST_PATH = 900;
     private static final List<String> METHODS = List.of("get", "post", "put", "patch", "delete");
     private static final Pattern ADDRESS = Pattern.compile("(?i)(?:https?://|/)\\S{0,2000}");
+
+    /** Ten megabytes of empty objects would fill a small heap. Real documents of that size have far fewer tokens. */
+    private static final JsonMapper JSON = new JsonMapper(JsonFactory.builder()
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxTokenCount(1_500_000).build())
+            .build());
 
     /** The endpoints, and a sentence for each sort of thing that was left out. */
     public record Listing(List<Endpoint> endpoints, Set<String> notes, boolean isWhole) {}
@@ -54,7 +63,9 @@ public final class ApiSchema {
         String document = text.replaceFirst("^\uFEFF", "");
         JsonNode root;
         try {
-            root = JsonMapper.shared().readTree(document);
+            root = JSON.readTree(document);
+        } catch (StreamConstraintsException excessive) {
+            throw refusal("is nested too deeply, or has too many values or a name that is too long");
         } catch (JacksonException notJson) {
             root = Yaml.read(document);
         }

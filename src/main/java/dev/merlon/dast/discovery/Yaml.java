@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.comments.CommentLine;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -12,6 +14,9 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -29,6 +34,9 @@ final class Yaml {
 
     private static final int MOST_MERGED = 1_000_000;
 
+    /** Each takes some 300 bytes while the document is composed. */
+    private static final int MOST_VALUES = 500_000;
+
     private final IdentityHashMap<Node, JsonNode> converted = new IdentityHashMap<>();
     private int merged;
 
@@ -43,9 +51,12 @@ final class Yaml {
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         options.setNestingDepthLimit(DEEPEST);
         try {
-            Node root = new org.yaml.snakeyaml.Yaml(options).compose(new StringReader(text));
+            Node root = new CountingComposer(text, options).getSingleNode();
             return root == null ? JsonNodeFactory.instance.missingNode() : new Yaml().convert(root, 0);
         } catch (YAMLException malformed) {
+            if (String.valueOf(malformed.getMessage()).startsWith("Nesting Depth exceeded")) {
+                throw ApiSchema.refusal("is nested too deeply");
+            }
             throw ApiSchema.refusal("is neither JSON nor YAML"
                     + (malformed instanceof MarkedYAMLException marked && marked.getProblemMark() != null
                             ? "; see its line " + (marked.getProblemMark().getLine() + 1)
@@ -90,6 +101,38 @@ final class Yaml {
             }
             new ArrayList<>(source.properties())
                     .forEach(member -> object.putIfAbsent(member.getKey(), member.getValue()));
+        }
+    }
+
+    private static final class CountingComposer extends Composer {
+        private int values;
+
+        CountingComposer(String text, LoaderOptions options) {
+            super(new ParserImpl(new StreamReader(new StringReader(text)), options), new Resolver(), options);
+        }
+
+        @Override
+        protected Node composeScalarNode(String anchor, List<CommentLine> comments) {
+            count();
+            return super.composeScalarNode(anchor, comments);
+        }
+
+        @Override
+        protected Node composeSequenceNode(String anchor) {
+            count();
+            return super.composeSequenceNode(anchor);
+        }
+
+        @Override
+        protected Node composeMappingNode(String anchor) {
+            count();
+            return super.composeMappingNode(anchor);
+        }
+
+        private void count() {
+            if (++values > MOST_VALUES) {
+                throw ApiSchema.refusal("has over " + MOST_VALUES + " names and values; send it as JSON");
+            }
         }
     }
 }

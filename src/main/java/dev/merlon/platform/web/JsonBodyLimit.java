@@ -5,6 +5,7 @@ import dev.merlon.platform.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.lang.reflect.Type;
 import org.springframework.core.MethodParameter;
 import org.springframework.http.HttpHeaders;
@@ -19,11 +20,15 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdviceAd
 @RestControllerAdvice
 class JsonBodyLimit extends RequestBodyAdviceAdapter {
     private static final int FACTOR_FOR_A_SCHEMA = 10;
+    private static final int HEAP_PER_BYTE = 16;
+    private static final int SMALL = 1 << 16;
 
+    private final HeapShares heap;
     private final int largestOfOthers;
     private final int largestWithSchema;
 
-    JsonBodyLimit(Limits limits) {
+    JsonBodyLimit(Limits limits, HeapShares heap) {
+        this.heap = heap;
         this.largestOfOthers = Math.toIntExact(limits.jsonBody().toBytes());
         this.largestWithSchema = (int) Math.min(
                 (long) FACTOR_FOR_A_SCHEMA * largestOfOthers,
@@ -47,10 +52,7 @@ class JsonBodyLimit extends RequestBodyAdviceAdapter {
             throw Refusals.notJson();
         }
         int largest = parameter.hasParameterAnnotation(HoldsApiSchema.class) ? largestWithSchema : largestOfOthers;
-        byte[] body = message.getBody().readNBytes(largest + 1);
-        if (body.length > largest) {
-            throw ApiException.tooLarge("the body is larger than " + largest + " bytes (MERLON_LIMITS_JSON_BODY)");
-        }
+        byte[] body = read(message, largest);
         return new HttpInputMessage() {
             @Override
             public InputStream getBody() {
@@ -62,5 +64,27 @@ class JsonBodyLimit extends RequestBodyAdviceAdapter {
                 return message.getHeaders();
             }
         };
+    }
+
+    /** A body that turns out not to be small waits for room before the rest of it is read. */
+    private byte[] read(HttpInputMessage message, int largest) throws IOException {
+        long declared = message.getHeaders().getContentLength();
+        refuseOver(declared, largest);
+        InputStream sent = message.getBody();
+        byte[] start = sent.readNBytes(SMALL);
+        refuseOver(start.length, largest);
+        if (start.length < SMALL) {
+            return start;
+        }
+        heap.reserve(HEAP_PER_BYTE * (declared < 0 ? largest : declared));
+        byte[] body = new SequenceInputStream(new ByteArrayInputStream(start), sent).readNBytes(largest + 1);
+        refuseOver(body.length, largest);
+        return body;
+    }
+
+    private static void refuseOver(long size, int largest) {
+        if (size > largest) {
+            throw ApiException.tooLarge("the body is larger than " + largest + " bytes (MERLON_LIMITS_JSON_BODY)");
+        }
     }
 }

@@ -43,6 +43,8 @@ class JsonRules {
     JsonFactoryBuilderCustomizer nestingLimit(Limits limits) {
         return factory -> factory.streamReadConstraints(StreamReadConstraints.builder()
                 .maxNestingDepth(limits.nesting())
+                // A body may be ten times as large for the sake of one string, and not for ten times the values.
+                .maxTokenCount(Math.max(limits.jsonBody().toBytes(), 1 << 20))
                 .build());
     }
 

@@ -117,7 +117,8 @@ public final class Refusals {
             return refusal;
         }
         if (cause instanceof StreamConstraintsException) {
-            return ApiException.badRequest("the body is nested too deeply, or holds a number or name that is too long");
+            return ApiException.badRequest(
+                    "the body is nested too deeply, has too many values, or holds a number or name that is too long");
         }
         if (cause instanceof InputCoercionException overflow) {
             return ofMember(overflow, "is a number that is too large");

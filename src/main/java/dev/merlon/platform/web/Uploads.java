@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.util.Locale;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.tomcat.util.http.fileupload.FileItemIterator;
-import org.apache.tomcat.util.http.fileupload.FileItemStream;
 import org.apache.tomcat.util.http.fileupload.FileUpload;
 import org.apache.tomcat.util.http.fileupload.servlet.ServletRequestContext;
 import org.springframework.stereotype.Component;
@@ -27,19 +26,74 @@ public class Uploads {
     /** A gzipped file may be gzipped again on its way. */
     private static final int MOST_GZIP_LAYERS = 2;
 
-    private final long largest;
+    /** Few real files unpack to more than this many times their size. One that does is measured before it is written. */
+    private static final int USUAL_RATIO = 50;
 
-    Uploads(Limits limits) {
-        this.largest = limits.upload().toBytes();
+    /** What a parser may make of each byte of a file that it holds whole. */
+    private static final int HEAP_PER_BYTE = 128;
+
+    private record Bound(long largest, String refusal) {
+        void check(long size) {
+            if (size > largest) {
+                throw ApiException.tooLarge(refusal);
+            }
+        }
+    }
+
+    private interface Content {
+        void writeTo(OutputStream file) throws IOException;
+    }
+
+    private final Bound ofAnyUpload;
+    private final HeapShares heap;
+
+    Uploads(Limits limits, HeapShares heap) {
+        long largest = limits.upload().toBytes();
+        this.ofAnyUpload = new Bound(
+                largest,
+                "the upload is larger than " + largest
+                        + " bytes after decompression (MERLON_LIMITS_UPLOAD); split it by path or category");
+        this.heap = heap;
     }
 
     /** Writes the upload to disk, so that a slow sender holds nothing that others wait for. */
     public Upload spool(HttpServletRequest request) {
-        refuseOver(request.getContentLengthLong());
+        return spool(request, ofAnyUpload);
+    }
+
+    /** For a file that will be parsed whole. There is room for that in the heap until the request ends. */
+    public Upload spoolSmall(HttpServletRequest request, String name, int largestBytes) {
+        Upload upload = spool(
+                request,
+                largestBytes < ofAnyUpload.largest()
+                        ? new Bound(largestBytes, name + " is larger than " + largestBytes + " bytes")
+                        : ofAnyUpload);
+        try {
+            heap.reserve(HEAP_PER_BYTE * upload.file().toFile().length());
+            return upload;
+        } catch (ApiException noRoom) {
+            upload.close();
+            throw noRoom;
+        }
+    }
+
+    private Upload spool(HttpServletRequest request, Bound bound) {
+        ofAnyUpload.check(request.getContentLengthLong());
+        Upload upload = written(file -> receive(request, file, bound));
+        long usual = USUAL_RATIO * upload.file().toFile().length();
+        for (int layer = 0; layer < MOST_GZIP_LAYERS && isGzip(upload); layer++) {
+            try (Upload packed = upload) {
+                upload = written(file -> unpack(packed, file, usual, bound));
+            }
+        }
+        return upload;
+    }
+
+    private static Upload written(Content content) {
         Upload upload = create();
         boolean complete = false;
         try (OutputStream file = Files.newOutputStream(upload.file())) {
-            receive(request, file);
+            fill(file, content);
             complete = true;
             return upload;
         } catch (IOException diskFault) {
@@ -59,28 +113,27 @@ public class Uploads {
         }
     }
 
-    private void receive(HttpServletRequest request, OutputStream file) {
-        String type = requireNonNullElse(request.getContentType(), "").toLowerCase(Locale.ROOT);
+    private static void fill(OutputStream file, Content content) {
         try {
-            if (type.startsWith("multipart/") && type.contains("boundary=")) {
-                receivePart(request, file);
-            } else {
-                copy(request.getInputStream(), file);
-            }
+            content.writeTo(file);
         } catch (IOException broken) {
             throw ApiException.badRequest(
                     "the upload is cut short, or its gzip or multipart framing is broken; send the whole file again");
         }
     }
 
-    private void receivePart(HttpServletRequest request, OutputStream file) throws IOException {
+    private void receive(HttpServletRequest request, OutputStream file, Bound bound) throws IOException {
+        String type = requireNonNullElse(request.getContentType(), "").toLowerCase(Locale.ROOT);
+        if (!type.startsWith("multipart/") || !type.contains("boundary=")) {
+            bound.check(copy(request.getInputStream(), file, bound.largest()));
+            return;
+        }
         FileUpload multipart = new FileUpload();
         // This bounds the framing. The margin covers reading ahead, so that a file that is too large is told so.
-        multipart.setSizeMax(largest + 4L * BUFFER_SIZE);
+        multipart.setSizeMax(ofAnyUpload.largest() + 4L * BUFFER_SIZE);
         FileItemIterator parts = multipart.getItemIterator(new ServletRequestContext(request));
         if (parts.hasNext()) {
-            FileItemStream part = parts.next();
-            copy(part.openStream(), file);
+            bound.check(copy(parts.next().openStream(), file, bound.largest()));
             if (!parts.hasNext()) {
                 return;
             }
@@ -88,41 +141,56 @@ public class Uploads {
         throw ApiException.badRequest("a multipart upload must have one part, the file; parameters go in the URL");
     }
 
-    private void copy(InputStream sent, OutputStream file) throws IOException {
-        InputStream content = new BufferedInputStream(sent, BUFFER_SIZE);
-        for (int layer = 0; layer < MOST_GZIP_LAYERS && isGzip(content); layer++) {
-            // The JDK's reader takes a pause in the network for the end of a file of several gzip members.
-            content = new BufferedInputStream(
-                    GzipCompressorInputStream.builder()
-                            .setInputStream(content)
-                            .setDecompressConcatenated(true)
-                            .get(),
-                    BUFFER_SIZE);
+    /** A bomb is refused before it has filled the disk. */
+    private static void unpack(Upload packed, OutputStream file, long usual, Bound bound) throws IOException {
+        try (InputStream content = unpacking(packed)) {
+            long size = copy(content, file, Math.min(usual, bound.largest()));
+            bound.check(size);
+            if (size > usual) {
+                try (InputStream trial = unpacking(packed)) {
+                    bound.check(copy(trial, OutputStream.nullOutputStream(), bound.largest()));
+                }
+                copy(content, file, bound.largest());
+            }
         }
+    }
+
+    /** Unlike the JDK's reader, this one refuses what follows the last member. */
+    private static InputStream unpacking(Upload packed) throws IOException {
+        InputStream bytes = new BufferedInputStream(Files.newInputStream(packed.file()), BUFFER_SIZE);
+        try {
+            return GzipCompressorInputStream.builder()
+                    .setInputStream(bytes)
+                    .setDecompressConcatenated(true)
+                    .get();
+        } catch (IOException broken) {
+            bytes.close();
+            throw broken;
+        }
+    }
+
+    /** Stops at the end, or soon after so many bytes, and says how many it has copied. */
+    private static long copy(InputStream content, OutputStream file, long enough) throws IOException {
         byte[] buffer = new byte[BUFFER_SIZE];
         long size = 0;
-        for (int length; (length = content.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+        for (int length; size <= enough && (length = content.readNBytes(buffer, 0, buffer.length)) > 0; ) {
             size += length;
-            refuseOver(size);
             try {
                 file.write(buffer, 0, length);
             } catch (IOException diskFault) {
                 throw new UncheckedIOException(diskFault);
             }
         }
+        return size;
     }
 
-    private static boolean isGzip(InputStream content) throws IOException {
-        content.mark(2);
-        byte[] magic = content.readNBytes(2);
-        content.reset();
-        return GzipCompressorInputStream.matches(magic, magic.length);
-    }
-
-    private void refuseOver(long size) {
-        if (size > largest) {
-            throw ApiException.tooLarge("the upload is larger than " + largest
-                    + " bytes after decompression (MERLON_LIMITS_UPLOAD); split it by path or category");
+    private static boolean isGzip(Upload upload) {
+        try (InputStream content = Files.newInputStream(upload.file())) {
+            byte[] magic = content.readNBytes(2);
+            return GzipCompressorInputStream.matches(magic, magic.length);
+        } catch (IOException diskFault) {
+            upload.close();
+            throw new UncheckedIOException(diskFault);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.merlon.dast.discovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.URI;
 import java.util.List;
@@ -54,6 +55,15 @@ class ApiSchemaTest {
         assertThat(List.of(schema, "\uFEFF" + schema.replace("\n", "\r\n")))
                 .allSatisfy(text -> assertThat(urls(text, SITE))
                         .containsExactly("https://shop.example/k%C3%A4se%20%5B1%5D/a%2Fb?day=2020-01-01"));
+    }
+
+    @Test
+    void aDocumentThatWouldFillTheHeapOrTheStackIsRefused() {
+        assertThatThrownBy(() -> ApiSchema.read("{\"paths\": [" + "1,".repeat(1_500_000) + "1]}"))
+                .hasMessageContaining("too many values");
+        assertThatThrownBy(() -> ApiSchema.read("paths:\n" + "- a\n".repeat(500_000)))
+                .hasMessageContaining("send it as JSON");
+        assertThatThrownBy(() -> ApiSchema.read("paths: " + "[".repeat(300))).hasMessageContaining("nested too deeply");
     }
 
     @Test

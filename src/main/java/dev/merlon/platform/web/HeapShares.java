@@ -1,0 +1,32 @@
+package dev.merlon.platform.web;
+
+import dev.merlon.platform.Limits;
+import dev.merlon.platform.Permits;
+import org.springframework.stereotype.Component;
+import org.springframework.web.context.request.RequestAttributes;
+import org.springframework.web.context.request.RequestContextHolder;
+
+/** Lets the requests that hold a large body in memory have a quarter of the heap between them. */
+@Component
+class HeapShares {
+    private static final int MEGABYTES = (int) (Runtime.getRuntime().maxMemory() / 4 >> 20);
+
+    private final Permits megabytes;
+
+    HeapShares(Limits limits) {
+        megabytes = new Permits(
+                MEGABYTES,
+                limits.writeWait(),
+                "too many large bodies are being read, and nothing was changed; send the request again");
+    }
+
+    /** Waits for room, which the current request keeps until it ends. One that asks for more than there is gets all. */
+    void reserve(long bytes) {
+        int wanted = (int) Math.min(MEGABYTES, bytes >> 20);
+        if (wanted > 0) {
+            RequestContextHolder.currentRequestAttributes()
+                    .registerDestructionCallback(
+                            HeapShares.class.getName(), megabytes.take(wanted), RequestAttributes.SCOPE_REQUEST);
+        }
+    }
+}
