@@ -8,6 +8,9 @@ public final class Unreadable {
     private Unreadable() {}
 
     public static ApiException refusal(ReportException fault) {
-        return ApiException.of(fault.isTooLarge() ? 413 : 400, String.valueOf(fault.getMessage()));
+        String cause = String.valueOf(fault.getMessage());
+        return fault.isForWantOfRoom()
+                ? ApiException.unavailable(cause)
+                : ApiException.of(fault.isTooLarge() ? 413 : 400, cause);
     }
 }

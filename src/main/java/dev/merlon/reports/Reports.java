@@ -5,6 +5,7 @@ import dev.merlon.reports.asff.AsffFormat;
 import dev.merlon.reports.checkov.CheckovFormat;
 import dev.merlon.reports.grype.GrypeFormat;
 import dev.merlon.reports.input.Format;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Outline;
 import dev.merlon.reports.input.ReportFile;
 import dev.merlon.reports.kubescape.KubescapeFormat;
@@ -65,7 +66,10 @@ public final class Reports {
      * @throws java.io.UncheckedIOException if the disk fails
      */
     public String read(Path file, ReadOptions options, ReportSink sink) {
-        ReportFile report = new ReportFile(file, options.maxNesting());
+        return Headroom.reading(() -> read(new ReportFile(file, options.maxNesting()), options, sink));
+    }
+
+    private String read(ReportFile report, ReadOptions options, ReportSink sink) {
         String name = options.format();
         Format format = name == null ? detect(report) : confirm(named(name), report);
         Kind kind = options.kind();

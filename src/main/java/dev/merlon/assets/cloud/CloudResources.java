@@ -34,8 +34,12 @@ public class CloudResources {
     private static final int STAGED_COLUMNS = 10;
     private static final int ROWS_IN_MEMORY = 50;
 
+    /** Fifty documents above this size could fill a small heap. */
+    private static final int LARGE_DOCUMENT = 256 * 1024;
+
     private final JdbcTemplate connections;
     private final JdbcTemplate cursors;
+    private final JdbcTemplate singleRows;
     private final JdbcClient jdbc;
     private final StagedGaps staged;
 
@@ -45,6 +49,8 @@ public class CloudResources {
         this.staged = new StagedGaps(jdbc);
         this.cursors = new JdbcTemplate(requireNonNull(connections.getDataSource()));
         cursors.setFetchSize(ROWS_IN_MEMORY);
+        this.singleRows = new JdbcTemplate(requireNonNull(connections.getDataSource()));
+        singleRows.setFetchSize(1);
     }
 
     /** Stages what the reader hands over, and gives the reader's result. */
@@ -131,7 +137,9 @@ public class CloudResources {
                 JsonMapper.shared().readerForMapOf(String.class).readValue(row.getString("tags")),
                 row.getString("document"),
                 false));
-        cursors.query("select " + COLUMNS + " from cloud_resource where account_id = ?", each, accountId);
+        String rows = "select " + COLUMNS + " from cloud_resource where account_id = ? and octet_length(document) ";
+        cursors.query(rows + "<= ?", each, accountId, LARGE_DOCUMENT);
+        singleRows.query(rows + "> ?", each, accountId, LARGE_DOCUMENT);
     }
 
     /** A resource that is exported without its region is taken to be where it was. */

@@ -17,6 +17,16 @@ final class Bounds {
         return BYTES_PER_VALUE + 2L * characters;
     }
 
+    /** Whether an entry that has so much left of {@link #VALUE_BYTES} is over that limit. */
+    static boolean isEntryTooLarge(long bytesLeft) {
+        return Headroom.exceeds(VALUE_BYTES - bytesLeft, VALUE_BYTES);
+    }
+
+    /** A parser holds a text in its buffer, and in a builder, before it is a string. */
+    static void claimText(long characters) {
+        Headroom.claim(6 * characters);
+    }
+
     static String tooDeep(int maxNesting) {
         return "the report is nested more than %d levels deep".formatted(maxNesting);
     }

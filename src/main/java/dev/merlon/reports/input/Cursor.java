@@ -92,7 +92,7 @@ public interface Cursor extends AutoCloseable {
                 values.add(value());
                 kept += bytesTaken() - before;
             }
-            if (kept > Bounds.VALUE_BYTES) {
+            if (Headroom.exceeds(kept, Bounds.VALUE_BYTES)) {
                 throw tooLarge(Bounds.ENTRY_TOO_LARGE);
             }
         }

@@ -1,6 +1,8 @@
 package dev.merlon.reports.input;
 
 import dev.merlon.reports.ReportException;
+import java.io.FilterReader;
+import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -30,6 +32,8 @@ public final class JsonCursor implements Cursor {
     private boolean entered;
     private String name = "";
     private long bytesTaken;
+    private boolean isInText;
+    private long textLength;
 
     JsonCursor(Reader text, int maxNesting) {
         this.maxNesting = Math.min(maxNesting, Bounds.NESTING);
@@ -42,7 +46,7 @@ public final class JsonCursor implements Cursor {
                         .maxStringLength(Bounds.STRING_LENGTH)
                         .build())
                 .build()
-                .createParser(ObjectReadContext.empty(), text);
+                .createParser(ObjectReadContext.empty(), new Metered(text));
     }
 
     /** Moves to the next value of the object or array last entered, or of the file. At its end, leaves it: false. */
@@ -115,10 +119,14 @@ public final class JsonCursor implements Cursor {
 
     /** The current string, number or boolean as text; empty for any other value. */
     public String text() {
+        isInText = true;
+        textLength = 0;
         try {
             return token == null || !token.isScalarValue() || isNull() ? "" : Text.clean(parser.getString());
         } catch (JacksonException e) {
             throw translate(e);
+        } finally {
+            isInText = false;
         }
     }
 
@@ -169,7 +177,7 @@ public final class JsonCursor implements Cursor {
     private Json build(long limit) {
         String text = text();
         bytesTaken += Bounds.bytesOf(text.length());
-        if (bytesTaken > limit) {
+        if (Bounds.isEntryTooLarge(limit - bytesTaken)) {
             throw tooLarge(Bounds.ENTRY_TOO_LARGE);
         }
         if (enterObject()) {
@@ -210,5 +218,22 @@ public final class JsonCursor implements Cursor {
     private String position() {
         TokenStreamLocation location = parser.currentLocation();
         return " (at line %d, column %d)".formatted(location.getLineNr(), location.getColumnNr());
+    }
+
+    /** Claims room for a long string while the parser is still gathering it. */
+    private final class Metered extends FilterReader {
+        Metered(Reader text) {
+            super(text);
+        }
+
+        @Override
+        public int read(char[] buffer, int offset, int length) throws IOException {
+            int count = super.read(buffer, offset, length);
+            if (isInText) {
+                textLength += count;
+                Bounds.claimText(textLength);
+            }
+            return count;
+        }
     }
 }

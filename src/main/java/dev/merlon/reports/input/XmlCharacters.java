@@ -51,6 +51,7 @@ final class XmlCharacters extends Reader {
             }
         }
         tokenLength += end - offset;
+        Bounds.claimText(tokenLength);
         return end - offset;
     }
 

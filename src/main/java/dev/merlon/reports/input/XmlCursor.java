@@ -167,6 +167,7 @@ final class XmlCursor implements Cursor {
                 if (text.append(events.text()).length() > Bounds.STRING_LENGTH) {
                     throw tooLarge("a text in the report is too long");
                 }
+                Bounds.claimText(text.length());
             }
         }
         return false;
@@ -182,7 +183,7 @@ final class XmlCursor implements Cursor {
     private String take(String text, long limit) {
         String content = Text.clean(text.strip());
         bytesTaken += Bounds.bytesOf(content.length());
-        if (bytesTaken > limit) {
+        if (Bounds.isEntryTooLarge(limit - bytesTaken)) {
             throw tooLarge(Bounds.ENTRY_TOO_LARGE);
         }
         return content;

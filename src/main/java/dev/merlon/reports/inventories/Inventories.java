@@ -4,6 +4,7 @@ import dev.merlon.model.CloudAccount;
 import dev.merlon.model.CloudProvider;
 import dev.merlon.model.CloudResource;
 import dev.merlon.reports.ReportException;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Text;
 import dev.merlon.reports.mapping.Limits;
 import dev.merlon.reports.mapping.Redactor;
@@ -32,6 +33,11 @@ public final class Inventories {
      * @throws ReportException if the file is malformed, of no known shape, or only of another provider or account
      */
     public static Summary read(
+            Path file, CloudProvider provider, String accountId, int maxNesting, Consumer<ExportedResource> each) {
+        return Headroom.reading(() -> walk(file, provider, accountId, maxNesting, each));
+    }
+
+    private static Summary walk(
             Path file, CloudProvider provider, String accountId, int maxNesting, Consumer<ExportedResource> each) {
         Consumer<Records.Visitor> survey = visitor -> {
             try (Values values = Values.of(file, maxNesting)) {

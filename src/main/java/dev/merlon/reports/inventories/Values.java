@@ -1,6 +1,7 @@
 package dev.merlon.reports.inventories;
 
 import dev.merlon.reports.ReportException;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.ReportFile;
 import dev.merlon.reports.input.Text;
 import java.io.FilterReader;
@@ -44,6 +45,9 @@ final class Values implements AutoCloseable {
     private static final int DEEPEST_IN_STRING = 100;
     private static final int BYTES_PER_VALUE = 64;
     private static final int BYTES_PER_PACKED_CHARACTER = 24;
+    /** A text is also held in the document that is written from its record, and in that document's bytes. */
+    private static final int BYTES_PER_CHARACTER = 12;
+
     private static final long RECORD_BYTES = 48L << 20;
     private static final JsonFactory JSON = JsonFactory.builder()
             .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
@@ -63,7 +67,7 @@ final class Values implements AutoCloseable {
 
     private Values(Reader text, boolean isYaml, int maxNesting) {
         this.maxNesting = Math.min(maxNesting, DEEPEST);
-        this.parser = isYaml ? yaml(text) : JSON.createParser(ObjectReadContext.empty(), text);
+        this.parser = isYaml ? yaml(bounded(text)) : JSON.createParser(ObjectReadContext.empty(), metered(text));
     }
 
     static Values of(Path path, int maxNesting) {
@@ -88,7 +92,7 @@ final class Values implements AutoCloseable {
             Object parsed = inner.next() ? inner.take() : null;
             return parsed == null || inner.next() ? value : parsed;
         } catch (ReportException e) {
-            return value;
+            return keptAsText(value, e);
         }
     }
 
@@ -100,8 +104,15 @@ final class Values implements AutoCloseable {
         try (Values inner = new Values(new StringReader(text), false, DEEPEST_IN_STRING)) {
             return inner.next() && inner.take() instanceof String held && !inner.next() ? held : value;
         } catch (ReportException e) {
-            return value;
+            return keptAsText(value, e);
         }
+    }
+
+    private static Object keptAsText(Object value, ReportException fault) {
+        if (fault.isForWantOfRoom()) {
+            throw fault;
+        }
+        return value;
     }
 
     /** Moves to the next value, or out of the object or array that it is in: false. */
@@ -214,7 +225,8 @@ final class Values implements AutoCloseable {
             return parser.getDoubleValue();
         }
         String text = parser.getString();
-        spend((long) text.length() * (mayBePacked(text) || text.startsWith("\"") ? BYTES_PER_PACKED_CHARACTER : 2));
+        spend((long) text.length()
+                * (mayBePacked(text) || text.startsWith("\"") ? BYTES_PER_PACKED_CHARACTER : BYTES_PER_CHARACTER));
         return Text.clean(text);
     }
 
@@ -225,33 +237,48 @@ final class Values implements AutoCloseable {
 
     private void spend(long bytes) {
         recordBytes += bytes;
-        if (recordBytes > RECORD_BYTES) {
+        if (Headroom.exceeds(recordBytes, RECORD_BYTES)) {
             throw ReportException.tooLarge(
                     "one entry of the inventory takes more than %d MiB%s".formatted(RECORD_BYTES >> 20, position()));
         }
     }
 
+    /** Claims room for a long value while the parser is still gathering it. */
+    private Reader metered(Reader text) {
+        return new FilterReader(text) {
+            @Override
+            public int read(char[] buffer, int offset, int length) throws IOException {
+                int count = super.read(buffer, offset, length);
+                charactersAhead += count;
+                Headroom.claim(BYTES_PER_CHARACTER * Math.min(charactersAhead, STRING_LENGTH));
+                return count;
+            }
+        };
+    }
+
     /** The YAML parser's own limit is on a whole document, and one document is a whole cluster. */
-    private JsonParser yaml(Reader text) {
-        Reader bounded = new FilterReader(text) {
+    private Reader bounded(Reader text) {
+        return new FilterReader(metered(text)) {
             @Override
             public int read(char[] buffer, int offset, int length) throws IOException {
                 // The parser needs room to complete a surrogate pair at the end of its buffer.
                 int count = super.read(buffer, offset, length > 1 ? length - 1 : length);
-                charactersAhead += count;
                 if (charactersAhead > STRING_LENGTH) {
                     throw tooLong();
                 }
                 return count;
             }
         };
+    }
+
+    private static JsonParser yaml(Reader text) {
         return YAMLFactory.builder()
                 .loadSettings(LoadSettings.builder()
                         .setCodePointLimit(Integer.MAX_VALUE)
                         .setBufferSize(YAML_BUFFER)
                         .build())
                 .build()
-                .createParser(ObjectReadContext.empty(), bounded);
+                .createParser(ObjectReadContext.empty(), text);
     }
 
     private ReportException tooLong() {

@@ -5,6 +5,7 @@ import dev.merlon.model.CloudProvider;
 import dev.merlon.model.ComplianceControl;
 import dev.merlon.reports.ReportException;
 import dev.merlon.reports.cloud.Controls;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Json;
 import dev.merlon.reports.input.JsonCursor;
 import dev.merlon.reports.input.ReportFile;
@@ -196,7 +197,7 @@ final class Posture {
             while (cursor.next()) {
                 nameBytes += NAME_BYTES + 2L * cursor.name().length();
                 action.run();
-                if (cursor.bytesTaken() + nameBytes > MAX_BYTES) {
+                if (Headroom.exceeds(cursor.bytesTaken() + nameBytes, MAX_BYTES)) {
                     throw cursor.tooLarge(
                             "the report lists too many resources or controls; scan a few namespaces at a time");
                 }

@@ -1,6 +1,7 @@
 package dev.merlon.reports.osv;
 
 import dev.merlon.model.Image;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Json;
 import dev.merlon.reports.input.JsonCursor;
 import dev.merlon.reports.input.ReportFile;
@@ -73,7 +74,7 @@ final class Survey {
                 default -> {}
             }
         }
-        if (cursor.bytesTaken() + 8L * sources.size() > MAX_BYTES) {
+        if (Headroom.exceeds(cursor.bytesTaken() + 8L * sources.size(), MAX_BYTES)) {
             throw cursor.tooLarge("the report has too many sources");
         }
         sources.add(source.text("path"));

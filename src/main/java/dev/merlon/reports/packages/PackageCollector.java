@@ -7,6 +7,7 @@ import dev.merlon.model.Vulnerability;
 import dev.merlon.model.VulnerablePackage;
 import dev.merlon.reports.ReportException;
 import dev.merlon.reports.ReportSink;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Text;
 import dev.merlon.reports.mapping.Limits;
 import java.util.ArrayList;
@@ -174,7 +175,7 @@ public final class PackageCollector {
 
     private void spend(long more) {
         bytes += more;
-        if (bytes > MAX_BYTES) {
+        if (Headroom.exceeds(bytes, MAX_BYTES)) {
             throw ReportException.tooLarge(
                     "the report's packages and advisories take more than %d MiB; send it in parts"
                             .formatted(MAX_BYTES >> 20));

@@ -1,6 +1,7 @@
 package dev.merlon.reports.sarif;
 
 import dev.merlon.reports.ReportException;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Json;
 import dev.merlon.reports.input.JsonCursor;
 import dev.merlon.reports.input.Text;
@@ -67,6 +68,6 @@ final class Artifacts {
     }
 
     private boolean isFull() {
-        return bytes > MAX_BYTES;
+        return Headroom.exceeds(bytes, MAX_BYTES);
     }
 }

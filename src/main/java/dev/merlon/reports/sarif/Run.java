@@ -3,6 +3,7 @@ package dev.merlon.reports.sarif;
 import dev.merlon.model.Scan;
 import dev.merlon.reports.ReadOptions;
 import dev.merlon.reports.ReportSink;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Json;
 import dev.merlon.reports.input.JsonCursor;
 import dev.merlon.reports.input.Text;
@@ -157,7 +158,7 @@ final class Run {
 
     private void charge(long bytes) {
         heldBytes += bytes;
-        if (heldBytes > MAX_HELD_BYTES) {
+        if (Headroom.exceeds(heldBytes, MAX_HELD_BYTES)) {
             throw cursor.tooLarge("the rules and settings of one SARIF run take more than %d MiB; split the run"
                     .formatted(MAX_HELD_BYTES >> 20));
         }

@@ -6,6 +6,7 @@ import dev.merlon.model.Scan;
 import dev.merlon.reports.ReadOptions;
 import dev.merlon.reports.ReportException;
 import dev.merlon.reports.ReportSink;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Text;
 import dev.merlon.reports.mapping.FilePath;
 import dev.merlon.reports.mapping.Limits;
@@ -171,7 +172,7 @@ final class Bill {
         for (String text : texts) {
             bytes += text.length();
         }
-        if (bytes > MAX_BYTES) {
+        if (Headroom.exceeds(bytes, MAX_BYTES)) {
             throw ReportException.tooLarge("the SBOM's components and graph take more than %d MiB; send it in parts"
                     .formatted(MAX_BYTES >> 20));
         }

@@ -2,6 +2,7 @@ package dev.merlon.reports.trivy;
 
 import dev.merlon.model.Image;
 import dev.merlon.reports.ReportException;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Json;
 import dev.merlon.reports.input.JsonCursor;
 import dev.merlon.reports.input.ReportFile;
@@ -146,7 +147,7 @@ final class Artifact {
                 default -> {}
             }
         }
-        if (cursor.bytesTaken() + 32L * targets.size() > MAX_BYTES) {
+        if (Headroom.exceeds(cursor.bytesTaken() + 32L * targets.size(), MAX_BYTES)) {
             throw cursor.tooLarge("the report has too many targets");
         }
         Matcher system = OPERATING_SYSTEM.matcher(name);

@@ -4,6 +4,7 @@ import dev.merlon.model.CloudResource;
 import dev.merlon.model.Image;
 import dev.merlon.reports.ReportException;
 import dev.merlon.reports.cloud.Resources;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Json;
 import dev.merlon.reports.input.JsonCursor;
 import dev.merlon.reports.input.Outline;
@@ -202,7 +203,7 @@ final class ClusterReport {
     private <T> void keep(JsonCursor cursor, Collection<T> kept, T value) {
         kept.add(value);
         entries++;
-        if (cursor.bytesTaken() + entries * TARGET_BYTES > MAX_BYTES) {
+        if (Headroom.exceeds(cursor.bytesTaken() + entries * TARGET_BYTES, MAX_BYTES)) {
             throw cursor.tooLarge("the report has too many resources; scan a few namespaces at a time");
         }
     }

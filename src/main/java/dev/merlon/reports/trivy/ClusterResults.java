@@ -10,6 +10,7 @@ import dev.merlon.reports.ReportSink;
 import dev.merlon.reports.cloud.Audit;
 import dev.merlon.reports.cloud.Check;
 import dev.merlon.reports.cloud.Failure;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Json;
 import dev.merlon.reports.input.JsonCursor;
 import dev.merlon.reports.input.ReportFile;
@@ -129,7 +130,7 @@ final class ClusterResults {
             scan.collector.finish();
             open.remove(Images.name(image));
             openBytes -= scan.bytes;
-        } else if (openBytes > MAX_OPEN_BYTES) {
+        } else if (Headroom.exceeds(openBytes, MAX_OPEN_BYTES)) {
             throw cursor.tooLarge("the cluster's images have too many advisories; scan a few namespaces at a time");
         }
     }

@@ -1,6 +1,7 @@
 package dev.merlon.reports.web;
 
 import dev.merlon.reports.input.Cursor;
+import dev.merlon.reports.input.Headroom;
 import dev.merlon.reports.input.Json;
 import dev.merlon.reports.input.Text;
 import java.util.ArrayList;
@@ -69,7 +70,7 @@ final class ZapOverview {
         if (sites.size() > Sites.MAX_SITES) {
             throw Sites.tooMany();
         }
-        if (cursor.bytesTaken() > MAX_BYTES) {
+        if (Headroom.exceeds(cursor.bytesTaken(), MAX_BYTES)) {
             throw cursor.tooLarge("the report's alerts take more than %d MiB".formatted(MAX_BYTES >> 20));
         }
     }
