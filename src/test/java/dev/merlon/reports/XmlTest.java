@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.merlon.model.WebDetails;
+import dev.merlon.testing.Rounds;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -103,7 +104,7 @@ class XmlTest {
         Random random = new Random(1);
         byte[] whole =
                 ("<?xml version='1.0' encoding='UTF-8'?>" + (isSbom ? CycloneDxTest.XML : report("a"))).getBytes(UTF_8);
-        for (int round = 0; round < 1_000; round++) {
+        for (int round = 0; round < Rounds.of(1_000); round++) {
             byte[] damaged = whole.clone();
             damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
             try {

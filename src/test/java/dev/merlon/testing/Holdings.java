@@ -109,7 +109,11 @@ public record Holdings(Client admin, Map<String, String> ids) {
     }
 
     public Answer call(Route route, Client client, String query) {
-        String target = target(route) + query;
+        return callAt(route, client, target(route) + query);
+    }
+
+    /** The route's valid body, to any path and query. */
+    public Answer callAt(Route route, Client client, String target) {
         if (route.takesUpload()) {
             return client.send(
                     route.method(),

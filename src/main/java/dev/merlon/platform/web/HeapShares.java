@@ -9,7 +9,7 @@ import org.springframework.web.context.request.RequestContextHolder;
 /** Lets the requests that hold a large body in memory have a quarter of the heap between them. */
 @Component
 class HeapShares {
-    private static final int MEGABYTES = (int) (Runtime.getRuntime().maxMemory() / 4 >> 20);
+    private static final int MEGABYTES = (int) (Runtime.getRuntime().maxMemory() >> 20) / 4;
 
     private final Permits megabytes;
 

@@ -27,7 +27,7 @@ public final class Headroom {
     private final Duration patience;
 
     Headroom(long heapBytes, Duration patience) {
-        this.reserveMegabytes = new Semaphore((int) (heapBytes / 6 >> 20));
+        this.reserveMegabytes = new Semaphore((int) (heapBytes >> 20) / 6);
         this.places = new Semaphore((int) Math.max(1, heapBytes / HEAP_FOR_A_PLACE), true);
         this.patience = patience;
     }

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.merlon.model.CloudProvider;
 import dev.merlon.model.CloudResource;
 import dev.merlon.reports.ReportException;
+import dev.merlon.testing.Rounds;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
@@ -267,7 +268,7 @@ class InventoriesTest {
                 List.of("", "\"", "{", "]", "\n", ": ", "\0", "\\ud800", "!!binary ", "!!int ", "- ", "? ", "1e999");
         Random random = new Random(1);
         int refused = 0;
-        for (int round = 0; round < 300; round++) {
+        for (int round = 0; round < Rounds.of(300); round++) {
             int at = random.nextInt(text.length() - 3);
             String damaged = text.substring(0, at)
                     + insertions.get(round % insertions.size())
@@ -278,7 +279,7 @@ class InventoriesTest {
                 refused++;
             }
         }
-        assertThat(refused).isBetween(1, 299);
+        assertThat(refused).isBetween(1, Rounds.of(300) - 1);
         assertThat(resources)
                 .allMatch(each -> JSON.readTree(each.document()).isObject()
                         && !each.document().contains("\\u0000"));

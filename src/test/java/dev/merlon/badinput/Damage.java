@@ -1,0 +1,92 @@
+package dev.merlon.badinput;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.util.RawValue;
+
+/** Seeded changes to a good file. They are few, so that most files are still taken and reach the database. */
+final class Damage {
+    private static final List<String> SYNTAX = List.of(
+            "\"",
+            "'",
+            "{",
+            "]",
+            "[",
+            "\n",
+            "\r",
+            ": ",
+            "- ",
+            "? ",
+            "*",
+            "**/",
+            "&a ",
+            "*a ",
+            "<<: ",
+            "!!binary ",
+            "---\n",
+            "#",
+            "^[",
+            "\\",
+            "\\0",
+            "\\ud800",
+            "&#0;",
+            "&#xD800;",
+            "<",
+            "<![CDATA[",
+            "@",
+            ",",
+            "1e999");
+
+    private record Place(JsonNode value, Consumer<RawValue> replace) {}
+
+    private final Random random = new Random(1);
+
+    /** Splices an odd text or a piece of syntax into a file of any format. */
+    String text(String file) {
+        int at = random.nextInt(file.length() - 3);
+        return file.substring(0, at)
+                + pick(random.nextBoolean() ? SYNTAX : Odd.TEXTS)
+                + file.substring(at + random.nextInt(3));
+    }
+
+    /** Replaces some values, mostly by others of their own type. */
+    String values(JsonNode file) {
+        JsonNode copy = file.deepCopy();
+        List<Place> places = new ArrayList<>();
+        collect(copy, places);
+        for (int left = 1 + random.nextInt(1 + places.size() / 10); left > 0; left--) {
+            Place place = pick(places);
+            if (random.nextInt(8) == 0) {
+                place.replace().accept(new RawValue(pick(Odd.SHAPES)));
+            } else if (place.value().isNumber()) {
+                place.replace().accept(new RawValue(pick(Odd.NUMBERS)));
+            } else if (place.value().isString()) {
+                String kept = random.nextBoolean() ? place.value().asString() : "";
+                String odd = random.nextInt(40) == 0 ? Odd.LONG_TEXT : pick(Odd.TEXTS);
+                place.replace().accept(new RawValue(Odd.JSON.writeValueAsString(kept + odd)));
+            }
+        }
+        return Odd.JSON.writeValueAsString(copy);
+    }
+
+    private static void collect(JsonNode node, List<Place> places) {
+        if (node instanceof ObjectNode object) {
+            object.forEachEntry((name, value) -> places.add(new Place(value, raw -> object.putRawValue(name, raw))));
+        } else if (node instanceof ArrayNode array) {
+            for (int n = 0; n < array.size(); n++) {
+                int index = n;
+                places.add(new Place(array.get(n), raw -> array.set(index, array.rawValueNode(raw))));
+            }
+        }
+        node.forEach(child -> collect(child, places));
+    }
+
+    private <T> T pick(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

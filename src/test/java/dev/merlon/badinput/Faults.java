@@ -1,0 +1,63 @@
+package dev.merlon.badinput;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.merlon.testing.Answer;
+import dev.merlon.testing.Server;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** Collects the calls that fail the server or hang it, so that one run shows them all. */
+final class Faults {
+    private static final Duration HANG = Duration.ofSeconds(20);
+
+    private final List<String> found = new ArrayList<>();
+    private final Map<Integer, Integer> statuses = new TreeMap<>();
+
+    /** Gives the answer if the call succeeded. */
+    Optional<Answer> check(String what, Supplier<Answer> call) {
+        long began = System.nanoTime();
+        try {
+            Answer answer = call.get();
+            Duration took = Duration.ofNanos(System.nanoTime() - began);
+            statuses.merge(answer.status(), 1, Integer::sum);
+            if (answer.status() >= 500
+                    || (answer.status() >= 400 && !answer.text().contains("\"error\""))) {
+                note(what, answer.status() + " " + answer.text());
+            } else if (took.compareTo(HANG) > 0) {
+                note(what, "took " + took);
+            }
+            return Optional.of(answer).filter(given -> given.status() < 300);
+        } catch (UncheckedIOException broken) {
+            note(what, broken.toString());
+            return Optional.empty();
+        }
+    }
+
+    /** What was stored must not fail a job either. */
+    void checkJobsOf(String tenantId) {
+        Server.shared()
+                .sql("select task_name from scheduled_tasks where consecutive_failures > 0 and task_instance like '"
+                        + tenantId + "%'")
+                .forEach(job -> note(job, "the job fails"));
+    }
+
+    void assertNone() {
+        assertThat(found).isEmpty();
+    }
+
+    /** How many answers had each status. */
+    Map<Integer, Integer> statuses() {
+        return statuses;
+    }
+
+    private void note(String what, String outcome) {
+        found.add("\n" + what + " -> " + outcome);
+    }
+}

@@ -1,0 +1,393 @@
+package dev.merlon.badinput;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.merlon.platform.web.HoldsApiSchema;
+import dev.merlon.testing.Answer;
+import dev.merlon.testing.Client;
+import dev.merlon.testing.Cluster;
+import dev.merlon.testing.Hit;
+import dev.merlon.testing.Route;
+import dev.merlon.testing.Sarif;
+import dev.merlon.testing.Server;
+import dev.merlon.testing.ServerProcess;
+import dev.merlon.testing.StandIn;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import tools.jackson.databind.JsonNode;
+
+/** Files made to exhaust a server, sent alone and several at once to one with the default limits and a 512 MB heap. */
+@Tag("slow")
+class HostileFilesTest {
+    private static final int AT_ONCE = 12;
+    private static final int MEGABYTE = 1 << 20;
+
+    /** Far above what a refusal takes, so that a busy machine passes. The times are printed. */
+    private static final Duration PATIENCE = Duration.ofSeconds(45);
+
+    private static final String SARIF = "{\"version\":\"2.1.0\",\"runs\":[{\"tool\":{\"driver\":{\"name\":\"a\"}},"
+            + "\"results\":[{\"ruleId\":\"r\",\"message\":{\"text\":%s}}]}]}";
+    private static final String ZAP = "<OWASPZAPReport><site name='https://shop.example'><alerts><alertitem>"
+            + "<pluginid>1</pluginid><name>%s</name></alertitem></alerts></site></OWASPZAPReport>";
+    private static final String BOM = "<bom xmlns='http://cyclonedx.org/schema/bom/1.6'><components><component>"
+            + "<name>%s</name></component></components></bom>";
+    private static final String POD = "{\"apiVersion\":\"v1\",\"kind\":\"Pod\",\"metadata\":{\"name\":%s}}";
+
+    /** A kind of file, and one of them with a gap for a value. The largest is the most bytes that its route takes. */
+    enum Target {
+        JSON_REPORT("POST /imports", SARIF, 0),
+        ZAP_XML("POST /imports", ZAP, 0),
+        CYCLONEDX_XML("POST /imports", BOM, 0),
+        JSON_INVENTORY("PUT /cspm/accounts/{accountId}/inventory", POD, 0),
+        YAML_INVENTORY("PUT /cspm/accounts/{accountId}/inventory", "apiVersion: v1\nkind: Pod\nmetadata: %s", 0),
+        EPSS("PUT /operator/intel/epss", "cve,epss,percentile\n%s,0,0", 0),
+        KEV("PUT /operator/intel/kev", "{\"vulnerabilities\":[{\"notes\":[],\"cveID\":%s}]}", 0),
+        CODEOWNERS("PUT /admin/repositories/{repositoryId}/codeowners", "%s @a", 3 * MEGABYTE),
+        CATALOG("PUT /context/repositories/{repositoryId}/catalog", "apiVersion: a\nkind: %s", MEGABYTE),
+        JSON_SCHEMA("POST /dast/pentest/applications", "{\"paths\":%s}", 10 * MEGABYTE),
+        YAML_SCHEMA("POST /dast/pentest/applications", "paths: %s", 10 * MEGABYTE),
+        CHANGED_SCHEMA("PUT /dast/pentest/applications/{applicationId}", "paths: %s", 10 * MEGABYTE),
+        /** It is parsed by the scan, with the same reader, so here only its size counts. */
+        SCHEMA_OF_A_SCAN("POST /dast/pentest/start", "paths: %s", 10 * MEGABYTE),
+        JSON_BODY("POST /dast/pentest/applications", "{\"targets\":%s}", 10 * MEGABYTE);
+
+        private final String route;
+        private final String template;
+        private final int largest;
+
+        Target(String route, String template, int largest) {
+            this.route = route;
+            this.template = template;
+            this.largest = largest;
+        }
+
+        boolean isXml() {
+            return template.startsWith("<");
+        }
+
+        boolean isUpload() {
+            return !route.contains("/dast/");
+        }
+
+        /** As large as a value can be and still be parsed. */
+        int room() {
+            return largest == 0 ? 40 * MEGABYTE : largest - 1000;
+        }
+    }
+
+    @TempDir
+    static Path folder;
+
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool();
+    private static ServerProcess server;
+    private static String url;
+    private static Client tenant;
+    private static JsonNode finding;
+    private static String application;
+
+    /** It has a database to itself, so that no other node takes its jobs. */
+    @BeforeAll
+    static void start() throws IOException {
+        JdbcConnectionDetails database = Server.shared().bean(JdbcConnectionDetails.class);
+        Server.shared().sql("create database besieged");
+        url = database.getJdbcUrl().replaceFirst("(//[^/]+/)\\w+", "$1besieged");
+        server = new ServerProcess(
+                folder,
+                Map.of(
+                        "SPRING_DATASOURCE_URL", url,
+                        "SPRING_DATASOURCE_USERNAME", database.getUsername(),
+                        "SPRING_DATASOURCE_PASSWORD", database.getPassword()),
+                "-Xmx512m");
+        server.start();
+        server.awaitReady();
+        tenant = server.newTenant("besieged");
+        tenant.imports("repository=acme/shop", Sarif.of(Hit.distinct(1)));
+        finding = tenant.findings("").get(0);
+        application = tenant.post("/dast/pentest/applications", Map.of("targets", targets()))
+                .ok()
+                .at("/application/id")
+                .asString();
+    }
+
+    @AfterEach
+    void theServerIsUnharmed() throws IOException {
+        assertThat(tenant.findings("repository=acme/shop&status=open")).hasSize(1);
+        await().untilAsserted(() -> assertThat(folder).isDirectoryNotContaining("glob:**/merlon-upload-*"));
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        server.close();
+        THREADS.shutdownNow();
+        assertThat(server.log().lines().filter(line -> line.matches(".*(OutOfMemory|StackOverflow)Error.*")))
+                .isEmpty();
+    }
+
+    @Test
+    void everyRouteThatTakesAFileIsATarget() {
+        assertThat(Route.all().stream()
+                        .filter(route -> route.takesUpload()
+                                || Arrays.stream(route.handler().getMethodParameters())
+                                        .anyMatch(body -> body.hasParameterAnnotation(HoldsApiSchema.class)))
+                        .map(Route::toString))
+                .hasSameElementsAs(
+                        Stream.of(Target.values()).map(target -> target.route).toList());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"JSON_REPORT", "JSON_INVENTORY", "EPSS", "KEV", "CODEOWNERS", "CATALOG"})
+    void aGzipBomb(Target target) throws IOException {
+        byte[] member = gzip(new byte[64 * MEGABYTE]);
+        ByteArrayOutputStream members = new ByteArrayOutputStream();
+        for (int n = 0; n < 160; n++) {
+            members.write(member);
+        }
+        byte[] tenGigabytes = gzip(members.toByteArray());
+
+        assertRefused("a gzip bomb", target, tenGigabytes, 3);
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"CODEOWNERS", "SCHEMA_OF_A_SCAN"})
+    void deepNesting(Target target) throws IOException {
+        String value =
+                target.isXml() ? "<a>".repeat(40_000) + "</a>".repeat(40_000) : "[".repeat(40_000) + "]".repeat(40_000);
+
+        assertRefused("deep nesting", target, file(target, value), AT_ONCE);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void oneHugeString(Target target) throws IOException {
+        // Not Latin-1, which Java would store in half the room.
+        String beyondEveryLimit = "\"Ω" + "a".repeat(16 * MEGABYTE) + "\"";
+        assertRefused("one huge string", target, file(target, beyondEveryLimit), AT_ONCE);
+    }
+
+    /** Within the limit on bytes, but far larger as a tree. */
+    @ParameterizedTest
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"CODEOWNERS", "SCHEMA_OF_A_SCAN"})
+    void aMultitudeOfTinyValues(Target target) throws IOException {
+        String line = target.isXml() ? "<a b='c'/>".repeat(100) : "{},".repeat(331) + "{},\n ";
+        String value = line.repeat(target.room() / 1002);
+
+        assertRefused("tiny values", target, file(target, target.isXml() ? value : "[" + value + "{}]"), AT_ONCE);
+    }
+
+    /** These are as large as is allowed, so they are taken in turn. */
+    @Test
+    void theLargestEntriesFitTheHeapTogether() throws IOException {
+        String text = "\"Ω" + "a".repeat(7_900_000) + "\"";
+        String rules = IntStream.range(0, 150_000)
+                .mapToObj(n -> "**/a*" + n + "? @b\n")
+                .collect(joining());
+        Map<Target, String> files = Map.of(
+                Target.JSON_REPORT, text + ",\"markdown\":" + text + ",\"id\":" + text,
+                Target.JSON_INVENTORY, "\"a\",\"b\":\"Ω" + "a".repeat(4_000_000) + "\"",
+                Target.CODEOWNERS, rules + "*",
+                Target.JSON_SCHEMA, "{\"/a\":{\"summary\":" + text + "}}");
+        for (Target target : new TreeSet<>(files.keySet())) {
+            byte[] file = file(target, files.get(target));
+            assertThat(timed("the largest entry", target, AT_ONCE, () -> send(target, file)))
+                    .allSatisfy(answer ->
+                            assertThat(answer.status()).as(answer.text()).isIn(200, 503))
+                    .anySatisfy(Answer::ok);
+        }
+    }
+
+    @Test
+    void anInventoryOfTheLargestEntriesIsAudited() throws IOException {
+        String note = "Ω" + "a".repeat(4_000_000);
+        ByteArrayOutputStream pods = new ByteArrayOutputStream();
+        for (int n = 0; n < 100; n++) {
+            pods.write(file(Target.JSON_INVENTORY, "\"pod" + n + "\",\"note\":\"" + note + "\""));
+        }
+
+        String scan = send(Target.JSON_INVENTORY, pods.toByteArray())
+                .ok()
+                .at("/scan/id")
+                .asString();
+
+        assertThat(Cluster.ended(tenant, scan).get("status").asString()).isEqualTo("completed");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"ZAP_XML", "CYCLONEDX_XML"})
+    void xmlEntities(Target target) throws IOException {
+        Path secret = Files.writeString(folder.resolve("secret"), "fake-file-content");
+        try (StandIn listener = StandIn.start(request -> StandIn.text(200, ""))) {
+            String laughs = IntStream.range(1, 12)
+                    .mapToObj(n -> "<!ENTITY e" + n + " '" + ("&e" + (n - 1) + ";").repeat(10) + "'>")
+                    .collect(joining("", "<!ENTITY e0 'ha'>", ""));
+            for (String entities : List.of(
+                    laughs,
+                    "<!ENTITY e11 SYSTEM '" + secret.toUri() + "'>",
+                    "<!ENTITY % far SYSTEM '" + listener.url("/dtd") + "'>%far;")) {
+                String file = "<!DOCTYPE a [" + entities + "]>" + target.template.formatted("&e11;");
+                assertRefused("XML entities", target, file.getBytes(UTF_8), AT_ONCE);
+            }
+            assertThat(listener.received()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"YAML_INVENTORY", "CATALOG", "YAML_SCHEMA", "CHANGED_SCHEMA"})
+    void yamlAliases(Target target) throws IOException {
+        String laughs = IntStream.range(1, 12)
+                .mapToObj(n -> "&e" + n + " [" + ("*e" + (n - 1) + ",").repeat(10) + "]")
+                .collect(joining(",", "[&e0 ha,", "]"));
+
+        assertRefused("YAML aliases", target, file(target, laughs), AT_ONCE);
+        assertRefused("a YAML loop", target, file(target, "&loop [*loop]"), AT_ONCE);
+    }
+
+    /** More than the server has threads. Those that it cannot queue are refused while the others still wait. */
+    @Test
+    void tooManyImportsAtOnce() throws Exception {
+        byte[] report = Sarif.of(Hit.distinct(1)).bytes();
+        List<CompletableFuture<Answer>> imports;
+        JdbcConnectionDetails login = Server.shared().bean(JdbcConnectionDetails.class);
+        try (Connection blocker = DriverManager.getConnection(url, login.getUsername(), login.getPassword());
+                Statement statement = blocker.createStatement()) {
+            statement.execute("select pg_advisory_lock(hashtextextended('"
+                    + finding.get("tenantId").asString()
+                    + finding.get("repositoryId").asString() + "', 0))");
+            long began = System.nanoTime();
+            imports = started(250, () -> tenant.upload("repository=acme/shop", report));
+            await().atMost(PATIENCE)
+                    .until(() ->
+                            imports.stream().filter(CompletableFuture::isDone).count() >= 100);
+            System.out.printf("250 imports at once: 100 refused after %d ms%n", millisSince(began));
+
+            assertThat(server.probe("liveness")).isEqualTo(200);
+            assertThat(tenant.findings("repository=acme/shop")).hasSize(1);
+        }
+
+        List<Answer> answers = imports.stream().map(CompletableFuture::join).toList();
+        assertThat(answers).filteredOn(answer -> answer.status() == 200).hasSizeGreaterThan(100);
+        assertThat(answers).filteredOn(answer -> answer.status() != 200).allSatisfy(answer -> {
+            answer.refused(503, "too many imports");
+            assertThat(answer.headers().firstValue("Retry-After")).isPresent();
+        });
+    }
+
+    private static void assertRefused(String what, Target target, byte[] file, int atOnce) {
+        for (int count : List.of(1, atOnce)) {
+            assertThat(timed(what, target, count, () -> send(target, file))).allSatisfy(answer -> {
+                // Files that each need most of the room take turns, and on a slow machine the last waits too long.
+                assertThat(answer.status())
+                        .as(answer.text())
+                        .isIn(count == 1 ? List.of(400, 413) : List.of(400, 413, 503));
+                assertThat(answer.refused(answer.status()).toString())
+                        .hasSizeLessThan(1000)
+                        .doesNotContain("fake-file-content");
+            });
+        }
+    }
+
+    private static List<Answer> timed(String what, Target target, int count, Supplier<Answer> call) {
+        long began = System.nanoTime();
+        List<Answer> answers =
+                started(count, call).stream().map(CompletableFuture::join).toList();
+        long millis = millisSince(began);
+        Answer first = answers.get(0);
+        System.out.printf(
+                "%s, %s, %d at once: %d ms, %d %s%n",
+                what,
+                target,
+                count,
+                millis,
+                first.status(),
+                first.json().path("error").asString(""));
+        assertThat(Duration.ofMillis(millis)).isLessThan(PATIENCE.multipliedBy(count == 1 ? 1 : 3));
+        return answers;
+    }
+
+    private static List<CompletableFuture<Answer>> started(int count, Supplier<Answer> call) {
+        return Stream.generate(() -> CompletableFuture.supplyAsync(call, THREADS))
+                .limit(count)
+                .toList();
+    }
+
+    private static Answer send(Target target, byte[] file) {
+        String[] route = target.route
+                .replace("{repositoryId}", finding.get("repositoryId").asString())
+                .replace("{applicationId}", application)
+                .replace("/imports", "/imports?repository=acme/other")
+                .replace("{accountId}/inventory", "cluster/inventory?provider=K8S")
+                .split(" ", -1);
+        Client caller = route[1].startsWith("/operator") ? server.operator() : tenant;
+        // Given the array, the client would copy it for each call.
+        BodyPublisher streamed = BodyPublishers.fromPublisher(
+                BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(file)), file.length);
+        return caller.send(route[0], route[1], streamed, "Content-Type", "application/json");
+    }
+
+    private static byte[] file(Target target, String value) throws IOException {
+        String text = target.template.formatted(value);
+        if (target.isUpload()) {
+            return gzip(text.getBytes(UTF_8));
+        }
+        if (target == Target.SCHEMA_OF_A_SCAN) {
+            return Odd.JSON.writeValueAsBytes(
+                    Map.of("applicationId", application, "configOverrides", Map.of("apiSchema", text)));
+        }
+        return target == Target.JSON_BODY
+                ? text.getBytes(UTF_8)
+                : Odd.JSON.writeValueAsBytes(Map.of("targets", targets(), "apiSchema", text));
+    }
+
+    /** The tenant has no permission to scan, so it is never called. */
+    private static List<Object> targets() {
+        return List.of(Map.of("host", StandIn.ALLOWED, "port", 1));
+    }
+
+    private static byte[] gzip(byte[] content) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(content);
+        }
+        return packed.toByteArray();
+    }
+
+    private static long millisSince(long nanos) {
+        return (System.nanoTime() - nanos) / 1_000_000;
+    }
+}

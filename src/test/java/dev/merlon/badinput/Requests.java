@@ -1,0 +1,257 @@
+package dev.merlon.badinput;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.merlon.platform.Inputs;
+import dev.merlon.testing.Answer;
+import dev.merlon.testing.Holdings;
+import dev.merlon.testing.Route;
+import dev.merlon.testing.Server;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.util.RawValue;
+
+/** For each input that the API's description gives a route, its valid request with an odd value in that one place. */
+final class Requests {
+    /** @param input equal for the routes that read it with the same code */
+    record Spoilt(Route route, Object input, String change, Function<Holdings, Answer> send) {}
+
+    /** What may say where the server calls. Left empty it would mean a provider's own address. */
+    private static final Pattern ADDRESS = Pattern.compile("url|.*Url");
+
+    private static final List<String> HOSTS_AND_PORTS = List.of("host", "port", "pentestHosts");
+    private static final List<String> NEVER_AN_ADDRESS = List.of("true", "[[]]", "{\"a\":1}", "\"\\u0000\"");
+    private static final List<String> MAPS =
+            Odd.JSON_TEXTS.stream().map(text -> "{" + text + ":" + text + "}").toList();
+    private static final String ELEMENT = "[]";
+    private static final int DEEPEST = 5;
+
+    private final JsonNode description =
+            Server.shared().operator().get("/v3/api-docs").json();
+    private final Map<String, String> encodings = new HashMap<>();
+    private final URI standIn;
+
+    /** Every address that is sent lies below this one. */
+    Requests(URI standIn) {
+        this.standIn = standIn;
+    }
+
+    /**
+     * Routes that share an input, as all share the scope parameters, have its values dealt among them. So each input of
+     * each route gets a value, and each value gets to each input.
+     */
+    Map<Route, List<Spoilt>> dealtAmong(List<Route> routes) {
+        Map<Object, Map<Route, List<Spoilt>>> byInput = routes.stream()
+                .flatMap(route -> of(route).stream())
+                .collect(groupingBy(
+                        Spoilt::input, LinkedHashMap::new, groupingBy(Spoilt::route, LinkedHashMap::new, toList())));
+        Map<Route, List<Spoilt>> dealt = new HashMap<>();
+        routes.forEach(route -> dealt.put(route, new ArrayList<>()));
+        for (Map<Route, List<Spoilt>> sharing : byInput.values()) {
+            int seat = 0;
+            for (List<Spoilt> cases : sharing.values()) {
+                for (int n = seat++ % cases.size(); n < cases.size(); n += sharing.size()) {
+                    dealt.get(cases.get(n).route()).add(cases.get(n));
+                }
+            }
+        }
+        return dealt;
+    }
+
+    private List<Spoilt> of(Route route) {
+        JsonNode operation = description
+                .required("paths")
+                .required(route.pattern())
+                .required(route.method().toLowerCase(Locale.ROOT));
+        List<Spoilt> all = new ArrayList<>();
+        for (JsonNode parameter : operation.path("parameters")) {
+            String name = parameter.get("name").asString();
+            boolean isInPath = parameter.get("in").asString().equals("path");
+            Object input = route.queryMembers().stream()
+                    .filter(member -> !isInPath && member.name().equals(name))
+                    .<Object>map(member -> member.component().getAccessor())
+                    .findFirst()
+                    .orElse(List.of(route.handler().getMethod(), name));
+            inUrl(name, resolved(parameter.path("schema")))
+                    .forEach(value -> all.add(new Spoilt(
+                            route,
+                            input,
+                            name + "=" + Inputs.quoted(value),
+                            holdings -> holdings.callAt(
+                                    route,
+                                    holdings.owner(route),
+                                    isInPath
+                                            ? withVariable(route, holdings.target(route), name, value)
+                                            : withParameter(holdings.target(route), name, value)))));
+        }
+        if (route.bodyType().isPresent()) {
+            JsonNode body = resolved(operation.required("requestBody").at("/content/application~1json/schema"));
+            addMembers(route, body, List.of(), body, all);
+        }
+        return all;
+    }
+
+    private Stream<String> inUrl(String name, JsonNode schema) {
+        if (ADDRESS.matcher(name).matches()) {
+            return Odd.TEXTS.stream().map(text -> encoded(standIn + text));
+        }
+        JsonNode scalar = schema.has("items") ? resolved(schema.get("items")) : schema;
+        Stream<String> texts = switch (scalar.has("enum") ? "choice" : typeOf(scalar)) {
+            case "choice", "boolean" -> Stream.concat(Stream.of("a\0b", ","), choices(scalar));
+            case "integer", "number" -> Odd.NUMBERS.stream();
+            default -> Odd.TEXTS.stream();
+        };
+        // The last is half of a surrogate pair.
+        return Stream.concat(
+                texts.map(text -> encodings.computeIfAbsent(text, Requests::encoded)), Stream.of("%ED%A0%80"));
+    }
+
+    private void addMembers(Route route, JsonNode root, List<String> path, JsonNode schema, List<Spoilt> all) {
+        if (!path.isEmpty()) {
+            inBody(path, schema)
+                    .forEach(value -> all.add(new Spoilt(
+                            route,
+                            List.of(route.handler().getMethod(), path),
+                            String.join(".", path) + ": " + Inputs.quoted(value),
+                            holdings -> {
+                                JsonNode body = Odd.JSON.valueToTree(holdings.body(route));
+                                return holdings.owner(route)
+                                        .sendJson(
+                                                route.method(),
+                                                holdings.target(route),
+                                                Odd.JSON.writeValueAsString(with(body, root, path, value)));
+                            })));
+        }
+        if (path.size() < DEEPEST) {
+            Stream<String> steps =
+                    schema.has("items") ? Stream.of(ELEMENT) : schema.path("properties").propertyNames().stream();
+            steps.forEach(step -> addMembers(
+                    route, root, Stream.concat(path.stream(), Stream.of(step)).toList(), below(schema, step), all));
+        }
+    }
+
+    /** As JSON. */
+    private Stream<String> inBody(List<String> path, JsonNode schema) {
+        if (path.stream().anyMatch(HOSTS_AND_PORTS::contains)) {
+            return NEVER_AN_ADDRESS.stream();
+        }
+        if (ADDRESS.matcher(path.get(path.size() - 1)).matches()) {
+            return Stream.concat(
+                    NEVER_AN_ADDRESS.stream(),
+                    Odd.TEXTS.stream().map(text -> Odd.JSON.writeValueAsString(standIn + text)));
+        }
+        Stream<String> ofItsType = switch (schema.has("enum") ? "choice" : typeOf(schema)) {
+            case "choice" -> Stream.concat(Stream.of("", "\0"), choices(schema)).map(Odd.JSON::writeValueAsString);
+            case "integer", "number" -> Odd.NUMBERS.stream();
+            case "string" -> Odd.JSON_TEXTS.stream();
+            case "array" ->
+                Stream.of(2, 20_000)
+                        .map(count -> Collections.nCopies(count, plain("", below(schema, ELEMENT))))
+                        .map(Odd.JSON::writeValueAsString);
+            case "object" -> MAPS.stream();
+            default -> Stream.empty();
+        };
+        return Stream.concat(Odd.SHAPES.stream(), ofItsType);
+    }
+
+    /** A parent that the valid request lacks is made with plain members, so that it is not refused for want of them. */
+    private JsonNode with(JsonNode node, JsonNode schema, List<String> path, String value) {
+        if (path.isEmpty()) {
+            return Odd.JSON.getNodeFactory().rawValueNode(new RawValue(value));
+        }
+        String step = path.get(0);
+        JsonNode inner = below(schema, step);
+        JsonNode child = step.equals(ELEMENT) ? node.path(0) : node.path(step);
+        JsonNode changed =
+                with(child.isContainer() ? child : plain(step, inner), inner, path.subList(1, path.size()), value);
+        if (node instanceof ArrayNode array) {
+            return array.removeAll().add(changed);
+        }
+        return ((ObjectNode) node).set(step, changed);
+    }
+
+    /** A harmless value, without anything nested in it. */
+    private JsonNode plain(String name, JsonNode schema) {
+        if (ADDRESS.matcher(name).matches()) {
+            return Odd.JSON.valueToTree(standIn.toString());
+        }
+        if (schema.has("enum")) {
+            return schema.get("enum").get(0);
+        }
+        return switch (typeOf(schema)) {
+            case "array" -> Odd.JSON.createArrayNode();
+            case "integer", "number" -> Odd.JSON.valueToTree(1);
+            case "boolean" -> Odd.JSON.valueToTree(false);
+            case "string" -> Odd.JSON.valueToTree("1");
+            default -> {
+                ObjectNode object = Odd.JSON.createObjectNode();
+                for (String member : schema.path("properties").propertyNames()) {
+                    JsonNode inner = below(schema, member);
+                    if (!inner.has("properties") && !HOSTS_AND_PORTS.contains(member) && isNeeded(schema)) {
+                        object.set(member, plain(member, inner));
+                    }
+                }
+                yield object;
+            }
+        };
+    }
+
+    /** An object of many members is a set of options, and stands without them. */
+    private static boolean isNeeded(JsonNode membersOf) {
+        return membersOf.path("properties").size() <= 6;
+    }
+
+    private JsonNode below(JsonNode schema, String step) {
+        return resolved(
+                step.equals(ELEMENT)
+                        ? schema.path("items")
+                        : schema.path("properties").path(step));
+    }
+
+    private JsonNode resolved(JsonNode schema) {
+        return schema.has("$ref")
+                ? description.requiredAt(schema.get("$ref").asString().substring(1))
+                : schema;
+    }
+
+    private static String typeOf(JsonNode schema) {
+        JsonNode type = schema.path("type");
+        return (type.isArray() ? type.get(0) : type).asString("object");
+    }
+
+    private static Stream<String> choices(JsonNode schema) {
+        return schema.has("enum")
+                ? schema.get("enum").valueStream().map(JsonNode::asString)
+                : Stream.of("true", "false");
+    }
+
+    private static String withVariable(Route route, String target, String name, String value) {
+        int query = target.indexOf('?');
+        String[] segments = target.substring(0, query).split("/", -1);
+        segments[List.of(route.pattern().split("/", -1)).indexOf("{" + name + "}")] = value;
+        return String.join("/", segments) + target.substring(query);
+    }
+
+    private static String withParameter(String target, String name, String value) {
+        return target.replaceFirst("(?<=[?&])" + Pattern.quote(name) + "=[^&]*&", "") + name + "=" + value;
+    }
+
+    private static String encoded(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+}
