@@ -39,6 +39,13 @@ spring:
            where rolname = session_user and (rolsuper or rolbypassrls))
   jpa:
     open-in-view: false
+    properties:
+      hibernate.xml_mapping_enabled: false
+  data:
+    jpa:
+      repositories:
+        # Hibernate starts on another thread, beside the other beans.
+        bootstrap-mode: deferred
   mvc:
     formcontent:
       filter:
