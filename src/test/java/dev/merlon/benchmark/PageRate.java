@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** Pages under wrk, against pgbench running the statements that the server was seen to send for them. */
 final class PageRate {
     private static final int CONNECTIONS = 4;
-    private static final int WARM_UP_SECONDS = 30;
+    private static final int WARM_UP_SECONDS = 45;
     private static final int SECONDS = 6;
     private static final int ROUNDS = 3;
 

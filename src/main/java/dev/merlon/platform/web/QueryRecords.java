@@ -8,6 +8,10 @@ import io.swagger.v3.oas.annotations.Parameter;
 import jakarta.servlet.http.HttpServletRequest;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Type;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -30,6 +34,20 @@ class QueryRecords implements HandlerMethodArgumentResolver {
     private static final Pattern COMMA = Pattern.compile(",");
     private static final int LONGEST_LIST = 1000;
 
+    private record Member(String name, Type type) {}
+
+    private record Shape(Constructor<?> constructor, List<Member> members) {
+        static Shape of(Class<?> type) {
+            return new Shape(
+                    BeanUtils.getResolvableConstructor(type),
+                    Arrays.stream(type.getRecordComponents())
+                            .map(member -> new Member(nameOf(member), member.getGenericType()))
+                            .toList());
+        }
+    }
+
+    private final Map<Class<?>, Shape> shapes = new ConcurrentHashMap<>();
+
     @Override
     public boolean supportsParameter(MethodParameter parameter) {
         return parameter.hasParameterAnnotation(ParameterObject.class);
@@ -42,11 +60,11 @@ class QueryRecords implements HandlerMethodArgumentResolver {
             NativeWebRequest request,
             @Nullable WebDataBinderFactory binders) {
         QueryString query = new QueryString(requireNonNull(request.getNativeRequest(HttpServletRequest.class)));
-        Class<?> type = parameter.getParameterType();
-        Object[] members = Arrays.stream(type.getRecordComponents())
-                .map(member -> value(member, query.all(nameOf(member))))
+        Shape shape = shapes.computeIfAbsent(parameter.getParameterType(), Shape::of);
+        Object[] members = shape.members().stream()
+                .map(member -> value(member, query.all(member.name())))
                 .toArray();
-        return BeanUtils.instantiateClass(BeanUtils.getResolvableConstructor(type), members);
+        return BeanUtils.instantiateClass(shape.constructor(), members);
     }
 
     /** A member has its parameter's name, unless Java forbids that. */
@@ -55,9 +73,9 @@ class QueryRecords implements HandlerMethodArgumentResolver {
         return declared == null || declared.name().isEmpty() ? member.getName() : declared.name();
     }
 
-    private static @Nullable Object value(RecordComponent member, List<String> texts) {
-        String name = nameOf(member);
-        if (member.getGenericType() instanceof ParameterizedType list) {
+    private static @Nullable Object value(Member member, List<String> texts) {
+        String name = member.name();
+        if (member.type() instanceof ParameterizedType list) {
             List<Object> values = texts.stream()
                     .flatMap(COMMA::splitAsStream)
                     .filter(text -> !text.isBlank())
@@ -75,7 +93,7 @@ class QueryRecords implements HandlerMethodArgumentResolver {
             throw ApiException.badRequest(name + " is given with several values, but takes one")
                     .with("name", name);
         }
-        return texts.isEmpty() ? null : scalar(name, texts.get(0), member.getType());
+        return texts.isEmpty() ? null : scalar(name, texts.get(0), (Class<?>) member.type());
     }
 
     private static Object scalar(String name, String text, Class<?> type) {
