@@ -36,7 +36,7 @@ public class FindingQueries {
                 select from (select stream_id, first_import from sighting where finding_id = standing.finding_id offset 0) had
                 join stream on stream.id = had.stream_id
                 where stream.id = any(array(select unnest(stream_ids) from import
-                                            where id = coalesce((select import_id from pentest_scan where id = ?), ?)
+                                            where id = (select coalesce((select import_id from pentest_scan where id = ?), ?))
                                             union all select stream_id from cloud_scan where id = ?))
                   and first_import <= IMPORT_ID
                   and (select type like '%fix'

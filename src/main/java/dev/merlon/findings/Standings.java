@@ -133,7 +133,8 @@ public class Standings {
     private Changes refresh(
             String touched, Map<String, ?> parameters, Cause cause, @Nullable String reason, @Nullable UUID userId) {
         EventLog.Batch batch = events.batch(userId);
-        return jdbc.sql("with touched as (" + touched + "),\n" + refresh)
+        // In the order of their ids, look-ups by key meet the same pages again and again.
+        return jdbc.sql("with touched as (" + touched + " order by 1),\n" + refresh)
                 .params(parameters)
                 .param("cause", cause.name())
                 .param("reason", reason, Types.VARCHAR)

@@ -66,7 +66,8 @@ judged as (
                          then (select threat from threat_of(coalesce(known.advisories, tested))) end as threat,
                     case when exists (select from place) then (
                         select ownership from place
-                        where subject_id = spoken.subject_id and key = md5(coalesce(assets, file_path))::uuid) end as ownership
+                        where subject_id = spoken.subject_id
+                          and key = (select md5(coalesce(assets, file_path))::uuid)) end as ownership
              where rank = 1 offset 0) looked_up,
     lateral (select severity_points(known.severity) + epss_points(threat) + verification_points(is_verified_by_any)
                     + exposure_points(network_exposure) + criticality_points(criticality) as points offset 0) counted,

@@ -1,5 +1,7 @@
 package dev.merlon.imports;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
@@ -12,6 +14,13 @@ import dev.merlon.testing.Sarif;
 import dev.merlon.testing.Server;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Supplier;
+import dev.merlon.findings.Standings;
+import dev.merlon.model.TenantId;
+import dev.merlon.tenancy.TenantContext;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.support.TransactionTemplate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -51,6 +60,35 @@ class BulkWriteTest {
                         .map(row -> row.substring(0, row.indexOf(' '))))
                 .containsExactlyInAnyOrder("sighting", "standing");
         assertThat(Client.texts(tenant.findings(""), "commitHash")).containsOnly("c2");
+    }
+
+    @Test
+    void aFindingsOwnersAreLookedUpByKey() {
+        Client tenant = Server.newTenant();
+        int files = 1000;
+        String repository = tenant.imports(SHOP, Sarif.of(Hit.distinct(files)))
+                .get("repositoryId")
+                .asString();
+        tenant.send("PUT", "/admin/repositories/" + repository + "/codeowners", "* @all".getBytes(UTF_8))
+                .ok();
+        await().until(() -> tenant.ids("fileOwnerName=all&limit=1000").size() == files);
+        UUID stream = UUID.fromString(
+                tenant.get("/imports/streams").ok().at("/streams/0/id").asString());
+        TenantId id = new TenantId(UUID.fromString(
+                tenant.get("/sast/findings").ok().at("/findings/0/tenantId").asString()));
+
+        Server server = Server.shared();
+        Supplier<Long> placesRead = () -> server.bean(JdbcClient.class)
+                .sql("select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class where relname in ('place', 'place_pkey')")
+                .query(Long.class)
+                .single();
+        long read = TenantContext.call(id, () -> server.bean(TransactionTemplate.class).execute(status -> {
+            long before = placesRead.get();
+            server.bean(Standings.class).refreshStreams(List.of(stream), null);
+            return placesRead.get() - before;
+        }));
+
+        assertThat(read).isBetween((long) files, 10L * files);
     }
 
     /** A first import, and then one in which findings are kept, moved, renamed, doubled, added and fixed. */

@@ -23,7 +23,7 @@ class ListsAgreeTest {
     private static final List<String> SEVERITIES =
             List.of("UNKNOWN", "INFORMATIONAL", "LOW", "MEDIUM", "HIGH", "CRITICAL");
     private static final Map<String, Comparator<JsonNode>> SORTS = Map.of(
-            "time", (one, other) -> 0,
+            "time", Comparator.comparing(each -> each.get("createdAt").asString()),
             "priority",
                     Comparator.comparingInt(each -> each.get("priorityScore").asInt()),
             "severity",
