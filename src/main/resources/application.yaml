@@ -41,11 +41,6 @@ spring:
     open-in-view: false
     properties:
       hibernate.xml_mapping_enabled: false
-  data:
-    jpa:
-      repositories:
-        # Hibernate starts on another thread, beside the other beans.
-        bootstrap-mode: deferred
   mvc:
     formcontent:
       filter:
