@@ -7,11 +7,10 @@ import java.util.function.Supplier;
 
 /** A bounded resource that callers queue for in order, for a bounded time. */
 public final class Permits {
-    /** Each waiter holds one of the web server's 200 threads, and other calls and the probes need some. */
-    private static final int LONGEST_QUEUE = 128;
+    /** One for all resources: each waiter holds one of the web server's 200 threads, and other calls need some. */
+    private static final Semaphore QUEUE = new Semaphore(128);
 
     private final Semaphore permits;
-    private final Semaphore queue = new Semaphore(LONGEST_QUEUE);
     private final Duration patience;
     private final String refusal;
 
@@ -32,19 +31,25 @@ public final class Permits {
 
     /** Takes so many, and answers with what gives them back. */
     public Runnable take(int count) {
-        if (!queue.tryAcquire()) {
-            throw ApiException.unavailable(refusal);
-        }
         try {
-            if (!permits.tryAcquire(count, patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (!permits.tryAcquire(count, 0, TimeUnit.MILLISECONDS) && !waitFor(count)) {
                 throw ApiException.unavailable(refusal);
             }
             return () -> permits.release(count);
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
             throw ApiException.unavailable("the server is stopping; send the request again");
+        }
+    }
+
+    private boolean waitFor(int count) throws InterruptedException {
+        if (!QUEUE.tryAcquire()) {
+            return false;
+        }
+        try {
+            return permits.tryAcquire(count, patience.toMillis(), TimeUnit.MILLISECONDS);
         } finally {
-            queue.release();
+            QUEUE.release();
         }
     }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.lang.reflect.Type;
+import java.nio.file.Files;
 import org.springframework.core.MethodParameter;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpInputMessage;
@@ -66,7 +67,7 @@ class JsonBodyLimit extends RequestBodyAdviceAdapter {
         };
     }
 
-    /** A body that turns out not to be small waits for room before the rest of it is read. */
+    /** A body that is not small goes to disk before it waits for room, so that a slow sender holds none. */
     private byte[] read(HttpInputMessage message, int largest) throws IOException {
         long declared = message.getHeaders().getContentLength();
         refuseOver(declared, largest);
@@ -76,10 +77,12 @@ class JsonBodyLimit extends RequestBodyAdviceAdapter {
         if (start.length < SMALL) {
             return start;
         }
-        heap.reserve(HEAP_PER_BYTE * (declared < 0 ? largest : declared));
-        byte[] body = new SequenceInputStream(new ByteArrayInputStream(start), sent).readNBytes(largest + 1);
-        refuseOver(body.length, largest);
-        return body;
+        try (Upload body = Uploads.asItIs(new SequenceInputStream(new ByteArrayInputStream(start), sent), largest)) {
+            long size = Files.size(body.file());
+            refuseOver(size, largest);
+            heap.reserve(HEAP_PER_BYTE * size);
+            return Files.readAllBytes(body.file());
+        }
     }
 
     private static void refuseOver(long size, int largest) {

@@ -77,6 +77,11 @@ public class Uploads {
         }
     }
 
+    /** Stops soon after so many bytes, so the caller must look at the size. */
+    static Upload asItIs(InputStream body, long enough) {
+        return written(file -> copy(body, file, enough));
+    }
+
     private Upload spool(HttpServletRequest request, Bound bound) {
         ofAnyUpload.check(request.getContentLengthLong());
         Upload upload = written(file -> receive(request, file, bound));

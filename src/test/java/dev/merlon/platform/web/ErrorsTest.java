@@ -19,6 +19,8 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,6 +88,25 @@ class ErrorsTest {
     void theAnswerIsJsonWhateverIsAskedFor(String accept) {
         admin.send("GET", "/sast/findings", new byte[0], "Accept", accept).ok();
         admin.send("GET", "/nowhere", new byte[0], "Accept", accept).refused(404);
+    }
+
+    /** Had each its share of the heap while it is being sent, these would hold all of it. */
+    @Test
+    void slowSendersOfLargeBodiesHoldUpNobody() throws Exception {
+        String head = "POST /dast/pentest/applications HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n"
+                + "Content-Type: application/json\r\nContent-Length: 10000000\r\n\r\n";
+        byte[] start = (head.formatted(admin.host(), admin.token()) + " ".repeat(100_000)).getBytes(UTF_8);
+        try (Socket one = new Socket(InetAddress.getLoopbackAddress(), admin.port());
+                Socket two = new Socket(InetAddress.getLoopbackAddress(), admin.port())) {
+            one.getOutputStream().write(start);
+            two.getOutputStream().write(start);
+            for (int n = 0; n < 5; n++) {
+                String body = " ".repeat(900_000) + "{\"name\": \"acme/r" + n + "\"}";
+                CompletableFuture.supplyAsync(() -> admin.post("/admin/repositories", body))
+                        .get(20, TimeUnit.SECONDS)
+                        .ok();
+            }
+        }
     }
 
     @Test
