@@ -7,7 +7,6 @@ import dev.merlon.tenancy.TenantContext;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,14 +27,15 @@ import org.springframework.web.context.request.async.DeferredResult;
 class HeldCalls {
     private static final Duration TICK = Duration.ofMillis(200);
     private static final int MOST_FOR_A_TENANT = 1000;
-    private static final EventPage NO_NEWS = new EventPage(List.of(), "", 0);
 
     private static final class Call {
         final DeferredResult<EventPage> answer;
         final Supplier<EventPage> read;
+        final EventPage empty;
         long head = -1;
 
-        Call(DeferredResult<EventPage> answer, Supplier<EventPage> read) {
+        Call(DeferredResult<EventPage> answer, Supplier<EventPage> read, EventPage empty) {
+            this.empty = empty;
             this.answer = answer;
             this.read = read;
         }
@@ -63,7 +63,7 @@ class HeldCalls {
     /** Answers with the first page that is not empty, or with an empty one when the time is up. */
     DeferredResult<EventPage> untilNews(Duration patience, Supplier<EventPage> read) {
         EventPage page = read.get();
-        DeferredResult<EventPage> answer = new DeferredResult<>(Math.max(patience.toMillis(), 1), NO_NEWS);
+        DeferredResult<EventPage> answer = new DeferredResult<>(Math.max(patience.toMillis(), 1), page);
         if (page.numItems() > 0 || patience.isZero()) {
             answer.setResult(page);
             return answer;
@@ -73,7 +73,7 @@ class HeldCalls {
             throw ApiException.of(
                     429, "more than " + MOST_FOR_A_TENANT + " of this tenant's calls are waiting for news");
         }
-        Call call = new Call(answer, read);
+        Call call = new Call(answer, read, page);
         calls.add(call);
         answer.onCompletion(() -> calls.remove(call));
         // Asked only now, so that a call that arrives during the release is not missed by it.
@@ -87,7 +87,7 @@ class HeldCalls {
     @EventListener(ContextClosedEvent.class)
     void releaseAll() {
         watcher.shutdown();
-        waiting.values().forEach(calls -> calls.forEach(call -> call.answer.setResult(NO_NEWS)));
+        waiting.values().forEach(calls -> calls.forEach(call -> call.answer.setResult(call.empty)));
     }
 
     private void look() {

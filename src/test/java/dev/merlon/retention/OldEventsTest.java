@@ -99,6 +99,9 @@ class OldEventsTest {
         assertThat(newest("/events?")).isEqualTo(start);
         assertThat(events("fromTime=" + start)).isEmpty();
         assertThat(tenant.get("/events").ok().get("removedUntil").asString()).isEqualTo(removedUntil);
+        JsonNode afterWaiting = tenant.get("/events?wait=1&" + SHOP).ok();
+        assertThat(afterWaiting.get("events")).isEmpty();
+        assertThat(afterWaiting.get("removedUntil").asString()).isEqualTo(removedUntil);
         tenant.allowlist(finding, "UserOther");
         aging.removeEvents();
         assertThat(Client.texts(events("fromTime=" + start), "type")).containsExactly("new-allowlisted-finding");
