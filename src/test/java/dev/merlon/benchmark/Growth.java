@@ -19,9 +19,10 @@ import tools.jackson.databind.JsonNode;
 final class Growth {
     private static final int FEW = 250;
     private static final int MANY = 2500;
-    private static final int WARM_UP_CALLS = 1000;
+    private static final int WARM_UP_CALLS = 3000;
     private static final int CALLS = 61;
     private static final int CALLS_OF_A_SUMMARY = 15;
+    private static final int CALLS_WITHOUT_GOAL = 5;
     private static final int FULL = 100;
     private static final int NOTHING = 0;
 
@@ -74,12 +75,9 @@ final class Growth {
 
     private void compare(Estate estate, Client limited) throws Exception {
         Client admin = estate.admin;
-        for (Node node : List.of(small, large)) {
-            for (int call = 0; call < WARM_UP_CALLS; call++) {
-                node.serving(admin).get("/sast/findings");
-            }
-            node.settle();
-        }
+        time(admin, "/sast/findings", WARM_UP_CALLS);
+        small.settle();
+        large.settle();
         for (String sort : List.of("time", "priority", "severity")) {
             for (String filter : List.of("", "&isResolved=false", "&isResolved=true")) {
                 list(admin, "sortBy=" + sort + filter, FULL);
@@ -91,6 +89,7 @@ final class Growth {
         list(admin, "repository=acme/none", NOTHING);
         list(admin, "fileOwnerName=acme/team-7", FULL);
         list(admin, "fileOwnerName=acme/none", NOTHING);
+        list(admin, "githubOwnerId=1", FULL);
         list(admin, "isFixed=true", FULL);
         list(admin, "isAllowlisted=true", FULL);
         list(admin, "isFalsePositive=true", FULL);
@@ -109,7 +108,14 @@ final class Growth {
         }
         withoutGoal("limit=1, with its total", admin, "limit=1&isResolved=false");
         withoutGoal("The limited token, by priority", limited, "sortBy=priority");
-        withoutGoal("severity=LOW&sortBy=priority", admin, "severity=LOW&sortBy=priority");
+        for (String query : List.of(
+                "severity=LOW&sortBy=priority",
+                "priorityLabel=LOW",
+                "fileOwnerName=acme/team-7&sortBy=priority",
+                "branch=main",
+                "branch=main&sortBy=priority")) {
+            withoutGoal(query, admin, query);
+        }
     }
 
     private void list(Client caller, String query, int items) throws Exception {
@@ -128,7 +134,7 @@ final class Growth {
     }
 
     private void withoutGoal(String name, Client caller, String query) throws Exception {
-        Times times = time(caller, "/sast/findings?" + query, CALLS_OF_A_SUMMARY);
+        Times times = time(caller, "/sast/findings?" + query, CALLS_WITHOUT_GOAL);
         figures.withoutGoal(name, times.large(), times.small());
     }
 

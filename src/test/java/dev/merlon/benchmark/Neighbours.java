@@ -55,6 +55,7 @@ final class Neighbours {
                 } else {
                     figures.atMost(5, name, during, before);
                 }
+                Figures.note("the slowest took %.0f ms", Figures.percentile(times, 100));
             });
             Figures.note(
                     "%d calls of each beside it, %d idle",

@@ -23,7 +23,9 @@ import tools.jackson.databind.JsonNode;
 
 /** The jar as users start it, with a 512 MB heap and no rate limit, on its embedded database. */
 final class Node implements AutoCloseable {
-    private static final Path JAR = Path.of(System.getProperty("benchmark.jar", "target/merlon.jar"));
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final Path JAR = Path.of(System.getProperty("benchmark.jar", "target/merlon.jar"));
 
     final Path data;
     final int port;
@@ -36,25 +38,27 @@ final class Node implements AutoCloseable {
     record Tenant(String id, Client admin) {}
 
     Node(Path data) throws Exception {
+        this(data, JAR);
+    }
+
+    Node(Path data, Path jar, String... options) throws Exception {
         this.data = data;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         Path log = data.resolveSibling(data.getFileName() + ".log");
-        ProcessBuilder java = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx512m",
-                        "-jar",
-                        JAR.toAbsolutePath().toString())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
+        List<String> command = new ArrayList<>(List.of(JAVA, "-Xmx512m"));
+        command.addAll(List.of(options));
+        command.addAll(List.of("-jar", jar.toString()));
+        ProcessBuilder java =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         java.environment().keySet().removeIf(name -> name.matches("(MERLON|SPRING|SERVER)_.*"));
         java.environment()
                 .putAll(Map.of("SERVER_PORT", "" + port, "MERLON_DATA_DIR", data.toString(), "MERLON_RATE_LIMIT", "0"));
         long start = System.nanoTime();
         process = java.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
-        await().pollInterval(Duration.ofMillis(50))
+        await().pollInterval(Duration.ofMillis(100))
                 .atMost(Duration.ofMinutes(5))
                 .until(() -> !process.isAlive() || isReady());
         secondsToReady = (System.nanoTime() - start) / 1e9;

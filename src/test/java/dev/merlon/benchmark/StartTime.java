@@ -1,5 +1,8 @@
 package dev.merlon.benchmark;
 
+import static dev.merlon.benchmark.Figures.median;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,16 +14,40 @@ final class StartTime {
     private StartTime() {}
 
     static void measure(Path folder) throws Exception {
+        Path unpacked = folder.resolve("unpacked");
+        Process extract = new ProcessBuilder(
+                        Node.JAVA,
+                        "-Djarmode=tools",
+                        "-jar",
+                        Node.JAR.toString(),
+                        "extract",
+                        "--destination",
+                        unpacked.toString())
+                .inheritIO()
+                .start();
+        assertThat(extract.waitFor()).isZero();
+        Path jar = unpacked.resolve(Node.JAR.getFileName());
+        Path archive = unpacked.resolve("merlon.jsa");
+        secondsToReady(folder.resolve("trial"), jar, "-XX:ArchiveClassesAtExit=" + archive);
+        assertThat(archive).exists();
+
         List<Double> first = new ArrayList<>();
         List<Double> again = new ArrayList<>();
+        List<Double> archived = new ArrayList<>();
         for (int run = 0; run < RUNS; run++) {
-            for (List<Double> times : List.of(first, again)) {
-                try (Node node = new Node(folder.resolve("data" + run))) {
-                    times.add(node.secondsToReady);
-                }
-            }
+            Path data = folder.resolve("data" + run);
+            first.add(secondsToReady(data, Node.JAR));
+            again.add(secondsToReady(data, Node.JAR));
+            archived.add(secondsToReady(data, jar, "-XX:SharedArchiveFile=" + archive));
         }
-        new Figures("Start, median of " + RUNS, "s", "restart", "first start")
-                .withoutGoal("java -jar to ready", Figures.median(again), Figures.median(first));
+        Figures figures = new Figures("From java -jar to ready, median of " + RUNS, "s", "this", "a restart");
+        figures.withoutGoal("The first start, which makes the database", median(first), median(again));
+        figures.withoutGoal("A restart with a class archive", median(archived), median(again));
+    }
+
+    private static double secondsToReady(Path data, Path jar, String... options) throws Exception {
+        try (Node node = new Node(data, jar, options)) {
+            return node.secondsToReady;
+        }
     }
 }
