@@ -166,10 +166,13 @@ create table standing (
     turns             timestamptz[],
     primary key (tenant_id, finding_id, ref)
 );
+-- The class PageQuery chooses among these.
 create index on standing (tenant_id, kind, flags, finding_id) where is_shown;
 create index on standing (tenant_id, kind, flags, severity, finding_id) where is_shown;
-create index on standing (tenant_id, kind, flags, priority_score, finding_id) where is_shown;
+create index on standing (tenant_id, kind, flags, severity, priority_score, finding_id) where is_shown;
 create index on standing (tenant_id, repository_id, kind, finding_id);
+create index on standing (tenant_id, repository_id, kind, severity, finding_id) where is_shown;
+create index on standing (tenant_id, repository_id, kind, priority_score, finding_id) where is_shown;
 create index on standing (tenant_id, branch, kind, finding_id);
 call seal_by_tenant('standing');
 

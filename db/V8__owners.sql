@@ -79,6 +79,8 @@ alter table sighting add assets text;
 
 alter table standing add ownership uuid;
 create index on standing (tenant_id, ownership, kind, finding_id) where is_shown and ownership is not null;
+create index on standing (tenant_id, ownership, kind, severity, finding_id) where is_shown and ownership is not null;
+create index on standing (tenant_id, ownership, kind, priority_score, finding_id) where is_shown and ownership is not null;
 
 -- A null stands for any.
 create table sla (

@@ -16,6 +16,7 @@ import dev.merlon.platform.sql.Conditions;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -66,17 +67,30 @@ public class FindingQueries {
     /** Starts after a {@link SortKey#cursor}, if one is given, and then passes over some findings. */
     public List<Finding> first(
             Sieve sieve, SortKey key, SortOrder order, @Nullable String after, long offset, int limit) {
-        List<UUID> ownerships = sieve.owned.isEmpty()
-                ? null
-                : jdbc.sql(sieve.ownerships())
+        int ownerships = sieve.owned.isEmpty()
+                ? Integer.MAX_VALUE
+                : jdbc.sql("select count(*) from (" + sieve.ownerships() + ") owned")
                         .params(sieve.rest().parameters())
-                        .query((row, index) -> row.getObject(1, UUID.class))
-                        .list();
-        if (ownerships != null && ownerships.isEmpty()) {
+                        .query(Integer.class)
+                        .single();
+        if (ownerships == 0) {
             return List.of();
         }
-        String standings = new PageQuery(sieve, ownerships, key, order, after).sql(offset, limit);
+        PageQuery.Narrow narrow = new PageQuery.Narrow(isNarrow(sieve.reach), ownerships <= PageQuery.MOST_RUNS);
+        String standings = new PageQuery(sieve, narrow, key, order, after).sql(offset, limit);
         return complete(standings, " order by " + key.orderBy(order), sieve.rest());
+    }
+
+    /** Clients send an owner's id with every call, and in many tenants that leaves no repository out. */
+    private boolean isNarrow(Reach reach) {
+        Set<UUID> repositories = reach.repositoryIds();
+        return repositories != null
+                && repositories.size() <= PageQuery.MOST_RUNS
+                && (!reach.withoutRepository()
+                        || jdbc.sql("select exists (select from repository where id <> all(?))")
+                                .param(repositories.toArray(UUID[]::new))
+                                .query(Boolean.class)
+                                .single());
     }
 
     public long count(FindingSearch search) {

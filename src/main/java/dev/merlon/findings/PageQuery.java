@@ -3,7 +3,7 @@ package dev.merlon.findings;
 import dev.merlon.model.Severity;
 import dev.merlon.platform.paging.SortOrder;
 import dev.merlon.platform.sql.Conditions;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The SQL for the first standings that pass a sieve. It cuts them into runs, each of which one index holds in order,
- * takes the first of every run, and sorts those. So a page costs the same in a table of any size.
+ * takes the first of every run, and sorts those. So a page costs the same in a table of any size, unless a condition
+ * that is no key of the runs is true of few.
  *
  * <p>The index is chosen here, since the planner's statistics lag behind imports and know nothing of rare values. Three
  * devices hold it to the choice. Other conditions are hidden in {@code (…) is true}. A run's last key is written as a
@@ -20,76 +21,67 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageQuery {
     /** Each run may give a whole page. Past this many repositories or sets of owners, it is cheaper to filter by them. */
-    private static final int MOST_RUNS = 100;
+    static final int MOST_RUNS = 100;
 
+    private static final String OWNERSHIPS = "array(select id from owned)";
     private static final UUID FIRST_ID = new UUID(0, 0);
     private static final UUID LAST_ID = new UUID(-1, -1);
 
+    /**
+     * Which filters are narrow enough to cut by. This only chooses among queries with the same answer, so it need not be
+     * of the page's own snapshot.
+     */
+    record Narrow(boolean repositories, boolean owners) {}
+
     private final Sieve sieve;
     private final Conditions parameters;
-    private final @Nullable List<UUID> ownerships;
+    private final Narrow narrow;
     private final SortKey key;
     private final SortOrder order;
     private final SortKey.@Nullable Position after;
 
-    /** The ownerships are those that {@link Sieve#ownerships} gives, or null if the sieve names no owner. */
-    PageQuery(Sieve sieve, @Nullable List<UUID> ownerships, SortKey key, SortOrder order, @Nullable String cursor) {
+    PageQuery(Sieve sieve, Narrow narrow, SortKey key, SortOrder order, @Nullable String cursor) {
         this.sieve = sieve;
         this.parameters = sieve.rest();
-        this.ownerships = ownerships;
+        this.narrow = narrow;
         this.key = key;
         this.order = order;
         this.after = cursor == null ? null : SortKey.Position.of(cursor);
     }
 
     String sql(long offset, int limit) {
-        Conditions filter = sieve.withoutOwnersOrFollowUps()
-                .and("ownership = any(?)", ownerships == null ? null : ownerships.toArray(UUID[]::new));
-        String page = " limit " + parameters.bind(limit) + " offset " + parameters.bind(offset);
-        String orderBy = " order by " + key.orderBy(order);
-        if (!sieve.followedUp.isEmpty()) {
-            return ofFollowUps(filter) + page;
+        Conditions filter = sieve.withoutOwnersOrFollowUps();
+        String with = "";
+        if (!sieve.owned.isEmpty()) {
+            with = "with owned as materialized (" + sieve.ownerships() + ") ";
+            filter.and("ownership = any(" + OWNERSHIPS + ")");
         }
-        String runs = runs(new Runs(filter, offset + limit));
-        return (runs == null ? "select * from standing where " + filter.and(beyondCursor()) : runs) + orderBy + page;
+        String page = " limit " + parameters.bind(limit) + " offset " + parameters.bind(offset);
+        return with
+                + (sieve.followedUp.isEmpty()
+                        ? candidates(filter, offset + limit) + " order by " + key.orderBy(order)
+                        : ofFollowUps(filter))
+                + page;
     }
 
-    /** Null where no index is known to be the best. */
-    private @Nullable String runs(Runs runs) {
-        if (sieve.ids != null) {
-            return null;
+    private String candidates(Conditions filter, long longest) {
+        if (sieve.ids == null) {
+            Runs runs = new Runs(filter, longest);
+            Set<UUID> repositories = sieve.reach.repositoryIds();
+            if (repositories != null && narrow.repositories()) {
+                String named = runs.byKey(array("uuid", repositories.toArray(UUID[]::new)), "repository_id");
+                return sieve.reach.withoutRepository()
+                        ? "select * from (%s union all %s) standing".formatted(named, runs.withoutRepository())
+                        : named;
+            }
+            if (sieve.isOfShown) {
+                return narrow.owners() ? runs.byKey(OWNERSHIPS, "ownership") : runs.byState();
+            }
+            if (!sieve.branches.isEmpty()) {
+                return runs.byKey(array("text", sieve.branches.toArray(String[]::new)), "branch");
+            }
         }
-        Set<UUID> repositories = sieve.reach.repositoryIds();
-        if (repositories != null && repositories.size() <= MOST_RUNS) {
-            String named = runs.byKey(array(repositories), "repository_id = wanted");
-            return sieve.reach.withoutRepository()
-                    ? "select * from (%s union all %s) standing".formatted(named, runs.withoutRepository())
-                    : named;
-        }
-        if (!sieve.branches.isEmpty()) {
-            return runs.byKey(array("text", sieve.branches.toArray(String[]::new)), "branch = wanted");
-        }
-        if (!sieve.isOfShown) {
-            return null;
-        }
-        if (ownerships != null && ownerships.size() <= MOST_RUNS) {
-            return runs.byKey(array(ownerships), "is_shown and ownership = wanted");
-        }
-        if (!sieve.severities.isEmpty() && !SortKey.SCORE.equals(key.column())) {
-            return runs.byValue(
-                    SortKey.SEVERITY,
-                    array(
-                            "integer",
-                            sieve.severities.stream().mapToInt(Severity::rank).toArray()));
-        }
-        if (!sieve.labels.isEmpty() && !SortKey.SEVERITY.equals(key.column())) {
-            return runs.byValue(
-                    SortKey.SCORE,
-                    "array(select score from generate_series(0, 100) score where priority_label(score) in (%s))"
-                            .formatted(parameters.bind(
-                                    sieve.labels.stream().map(Enum::name).toList())));
-        }
-        return runs.byState();
+        return "select * from standing where " + filter.and(beyondCursor());
     }
 
     /** Few findings have a ticket or a fix, so a list of those starts from their own index. */
@@ -117,18 +109,12 @@ final class PageQuery {
                         .formatted(key.column(), order.after(), parameters.bind(after.value()), id);
     }
 
-    private String array(Collection<UUID> ids) {
-        return array("uuid", ids.toArray(UUID[]::new));
-    }
-
     private String array(String type, Object values) {
         return "cast(" + parameters.bind(values) + " as " + type + "[])";
     }
 
     /** The ways to cut. Each gives a query with no order yet. */
     private final class Runs {
-        private static final String IN_STATE = "is_shown and kind = wanted_kind and flags = wanted_state";
-
         private final Conditions filter;
         private final long longest;
 
@@ -137,73 +123,86 @@ final class PageQuery {
             this.longest = longest;
         }
 
-        /** These indexes hold only the order of time, so any other order reads each key's rows whole. */
-        String byKey(String keys, String hasKey) {
-            return ofKey(", unnest(" + keys + ") wanted", hasKey, "");
+        /** One run for each of these values of a column, and each kind. */
+        String byKey(String values, String column) {
+            return ofKinds("unnest(" + values + ") wanted, ", column + " = wanted", "");
         }
 
         String withoutRepository() {
-            return ofKey("", "repository_id is null", "repository_id " + order + ", ");
+            return ofKinds("", "repository_id is null", "repository_id " + order + ", ");
         }
 
+        /** One run for each kind and state that the tenant has, and for each severity and score where those matter. */
         String byState() {
-            return key.column() == null
-                    ? of(
-                            states(),
-                            "is_shown and kind = wanted_kind and flags between wanted_state and wanted_state",
-                            beyondCursor(),
-                            "flags " + order + ", ")
-                    : of(states(), IN_STATE, beyondCursor(), "");
-        }
-
-        /** One run for each state and each value of a column. The order is that of time, or of the same column. */
-        String byValue(String column, String values) {
-            String beyond = beyondCursor();
-            if (after != null && key.column() != null) {
-                String value = parameters.bind(after.value());
-                beyond = "wanted %1$s= %2$s and finding_id %1$s case when wanted = %2$s then %3$s else %4$s end"
-                        .formatted(
-                                order.after(),
-                                value,
-                                parameters.bind(after.id()),
-                                parameters.bind(order == SortOrder.ASC ? FIRST_ID : LAST_ID));
+            StringBuilder cells = new StringBuilder("""
+                    (select * from %s, unnest(%s) wanted_flags
+                     where (select true from standing
+                            where is_shown and kind = wanted_kind and flags between wanted_flags and wanted_flags
+                            order by flags, finding_id limit (select 1)) offset 0) present""".formatted(kinds(), array("integer", sieve.states.values())));
+            List<String> columns = new ArrayList<>(List.of("kind", "flags"));
+            if (!sieve.severities.isEmpty() || !sieve.labels.isEmpty() || SortKey.SCORE.equals(key.column())) {
+                List<Severity> severities = sieve.severities.isEmpty() ? List.of(Severity.values()) : sieve.severities;
+                columns.add(SortKey.SEVERITY);
+                cells.append(", unnest(%s) wanted_severity"
+                        .formatted(array(
+                                "integer",
+                                severities.stream().mapToInt(Severity::rank).toArray())));
             }
-            return of(
-                    states() + ", unnest(" + values + ") wanted",
-                    IN_STATE + " and " + column + " between wanted and wanted",
-                    beyond,
-                    key.column() == null ? column + " " + order + ", " : "");
+            if (!sieve.labels.isEmpty()) {
+                columns.add(SortKey.SCORE);
+                cells.append("""
+                        , unnest(array(select score from generate_series(0, 100) score
+                                       where priority_label(score) in (%s))) wanted_priority_score""".formatted(parameters.bind(
+                        sieve.labels.stream().map(Enum::name).toList())));
+            }
+            return of(cells.toString(), "is_shown", columns, "");
         }
 
-        private String ofKey(String keys, String hasKey, String leading) {
-            return key.column() == null
-                    ? of(
-                            keys,
-                            hasKey + " and kind between wanted_kind and wanted_kind",
-                            beyondCursor(),
-                            leading + "kind " + order + ", ")
-                    : of(keys, hasKey + " and kind = wanted_kind", "(" + beyondCursor() + ") is true", "");
+        /** Only the standings that lists show are indexed in every order. Of the others, each key's rows are sorted. */
+        private String ofKinds(String keys, String hasKey, String leading) {
+            return of(keys + kinds(), hasKey + (sieve.isOfShown ? " and is_shown" : ""), List.of("kind"), leading);
         }
 
-        private String states() {
-            return ", unnest(" + array("integer", sieve.states.values()) + ") wanted_state";
+        private String kinds() {
+            return "unnest(" + array("text", sieve.kinds) + ") wanted_kind";
         }
 
-        private String of(String keys, String isInRun, String beyond, String leading) {
+        /** Each of the columns has its value in a run, under its own name after {@code wanted_}. */
+        private String of(String runs, String condition, List<String> columns, String leading) {
+            boolean isInOrderOfTime = key.column() == null || columns.contains(key.column());
+            String last = columns.get(columns.size() - 1);
+            Conditions inRun = parameters.sibling().and(condition).and(sieve.seen.toString());
+            for (String column : columns) {
+                inRun.and((isInOrderOfTime && column.equals(last)
+                                ? "%1$s between wanted_%1$s and wanted_%1$s"
+                                : "%1$s = wanted_%1$s")
+                        .formatted(column));
+            }
+            inRun.and(isInOrderOfTime ? beyondCursorInRun() : beyondCursor());
             return """
-                    select standing.* from unnest(%s) wanted_kind%s
+                    select standing.* from %s
                     cross join lateral (
-                        select * from standing where %s and %s and %s and (%s) is true
-                        order by %s%s limit (select cast(%s as bigint))) standing""".formatted(
-                            array("text", sieve.kinds),
-                            keys,
-                            isInRun,
-                            beyond,
-                            sieve.seen,
-                            filter,
-                            leading,
-                            key.orderBy(order),
-                            parameters.bind(longest));
+                        select * from standing where %s and (%s) is true
+                        order by %s limit (select cast(%s as bigint))) standing""".formatted(
+                    runs,
+                    inRun,
+                    filter,
+                    leading + (isInOrderOfTime ? last + " " + order + ", finding_id " + order : key.orderBy(order)),
+                    parameters.bind(longest));
+        }
+
+        /** Where a run has one value of the sort's column, the cursor comes down to an id. */
+        private String beyondCursorInRun() {
+            if (after == null || key.column() == null) {
+                return beyondCursor();
+            }
+            return "wanted_%1$s %2$s= %3$s and finding_id %2$s case when wanted_%1$s = %3$s then %4$s else %5$s end"
+                    .formatted(
+                            key.column(),
+                            order.after(),
+                            parameters.bind(after.value()),
+                            parameters.bind(after.id()),
+                            parameters.bind(order == SortOrder.ASC ? FIRST_ID : LAST_ID));
         }
     }
 }

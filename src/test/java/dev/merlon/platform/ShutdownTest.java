@@ -12,6 +12,7 @@ import dev.merlon.testing.Sarif;
 import dev.merlon.testing.Server;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
@@ -63,7 +64,7 @@ class ShutdownTest {
         byte[] report = Sarif.of(Hit.distinct(500)).bytes();
 
         try (Connection blocker = startJobThatWaits();
-                Socket importing = new Socket("127.0.0.1", admin.port())) {
+                Socket importing = new Socket(InetAddress.getLoopbackAddress(), admin.port())) {
             OutputStream upload = importing.getOutputStream();
             upload.write(String.join(
                             "\r\n",
@@ -171,7 +172,7 @@ class ShutdownTest {
 
     private static boolean isClosed(int port) {
         try {
-            new Socket("127.0.0.1", port).close();
+            new Socket(InetAddress.getLoopbackAddress(), port).close();
             return false;
         } catch (IOException refused) {
             return true;

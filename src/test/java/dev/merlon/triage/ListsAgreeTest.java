@@ -47,9 +47,9 @@ class ListsAgreeTest {
             IntStream.range(0, 12).forEach(step -> writer.act());
         }
         List<Hit> hits = Hit.distinct(6);
-        tenant.imports("repository=a/three&aiGenerated=true", Sarif.of(hits));
+        tenant.imports("repository=b/three&githubOwnerId=2&aiGenerated=true", Sarif.of(hits));
         tenant.imports(
-                "repository=a/three&aiGenerated=true",
+                "repository=b/three&githubOwnerId=2&aiGenerated=true",
                 Sarif.of(hits.get(0).scored("9.5"), hits.get(1).scored("2"), hits.get(2)));
         List<String> ids = tenant.ids("");
         IntStream.range(0, ids.size())
@@ -62,27 +62,22 @@ class ListsAgreeTest {
 
     @Test
     void everyFilterInEveryOrderPagesAndCountsAsThePlainListSays() {
-        Map<String, Predicate<JsonNode>> filters = new HashMap<>(Map.of(
-                "",
-                each -> true,
-                "severity=CRITICAL,LOW,HIGH,LOW",
-                is("severity", "CRITICAL", "LOW", "HIGH"),
-                "priorityLabel=URGENT,IMPORTANT",
-                is("priorityLabel", "URGENT", "IMPORTANT"),
-                "status=fixed,allowlisted",
-                is("isFixed", "true").or(is("isAllowlisted", "true")),
-                "repository=a/one,a/three",
-                is("repository", "a/one", "a/three"),
-                "githubOwnerId=1",
-                each -> true,
-                "fileOwnerName=all,few",
-                each -> !each.get("fileOwners").isEmpty(),
-                "hasTicket=true",
-                each -> each.has("ticket"),
-                "hasTicket=false",
-                each -> !each.has("ticket"),
-                "aiGenerated=true&isLatest=false",
-                is("aiGenerated", "true").and(is("isLatest", "false"))));
+        Map<String, Predicate<JsonNode>> filters = new HashMap<>();
+        filters.put("", each -> true);
+        filters.put("severity=CRITICAL,LOW,HIGH,LOW", is("severity", "CRITICAL", "LOW", "HIGH"));
+        filters.put("priorityLabel=URGENT,IMPORTANT", is("priorityLabel", "URGENT", "IMPORTANT"));
+        filters.put(
+                "severity=HIGH,LOW&priorityLabel=IMPORTANT,URGENT",
+                is("severity", "HIGH", "LOW").and(is("priorityLabel", "IMPORTANT", "URGENT")));
+        filters.put("status=fixed,allowlisted", is("isFixed", "true").or(is("isAllowlisted", "true")));
+        filters.put("repository=a/one,b/three", is("repository", "a/one", "b/three"));
+        // The owner whose id is not known passes both.
+        filters.put("githubOwnerId=1", is("repository", "b/three").negate());
+        filters.put("githubOwnerId=2", each -> true);
+        filters.put("fileOwnerName=all,few", each -> !each.get("fileOwners").isEmpty());
+        filters.put("hasTicket=true", each -> each.has("ticket"));
+        filters.put("hasTicket=false", each -> !each.has("ticket"));
+        filters.put("aiGenerated=true&isLatest=false", is("aiGenerated", "true").and(is("isLatest", "false")));
         filters.put("isResolved=false", is("isResolved", "false"));
         filters.put("isFalsePositive=true", is("isFalsePositive", "true"));
         filters.forEach((filter, matches) -> {

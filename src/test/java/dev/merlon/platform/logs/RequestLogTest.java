@@ -7,6 +7,7 @@ import dev.merlon.testing.Answer;
 import dev.merlon.testing.Client;
 import dev.merlon.testing.Server;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -43,7 +44,7 @@ class RequestLogTest {
 
     @Test
     void aRequestThatTomcatRefusesHasAnIdToo() throws IOException {
-        try (Socket socket = new Socket("127.0.0.1", admin.port())) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), admin.port())) {
             socket.getOutputStream().write("GET /a|b HTTP/1.1\r\nHost: a\r\n\r\n".getBytes(UTF_8));
 
             assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
