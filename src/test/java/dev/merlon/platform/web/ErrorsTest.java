@@ -93,9 +93,15 @@ class ErrorsTest {
     /** Had each its share of the heap while it is being sent, these would hold all of it. */
     @Test
     void slowSendersOfLargeBodiesHoldUpNobody() throws Exception {
-        String head = "POST /dast/pentest/applications HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n"
-                + "Content-Type: application/json\r\nContent-Length: 10000000\r\n\r\n";
-        byte[] start = (head.formatted(admin.host(), admin.token()) + " ".repeat(100_000)).getBytes(UTF_8);
+        String head = """
+                POST /dast/pentest/applications HTTP/1.1\r
+                Host: %s\r
+                Authorization: Bearer %s\r
+                Content-Type: application/json\r
+                Content-Length: 10000000\r
+                \r
+                %s""".formatted(admin.host(), admin.token(), " ".repeat(100_000));
+        byte[] start = head.getBytes(UTF_8);
         try (Socket one = new Socket(InetAddress.getLoopbackAddress(), admin.port());
                 Socket two = new Socket(InetAddress.getLoopbackAddress(), admin.port())) {
             one.getOutputStream().write(start);
