@@ -1,12 +1,15 @@
 package dev.merlon.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import dev.merlon.findings.Standings;
+import dev.merlon.model.TenantId;
+import dev.merlon.tenancy.TenantContext;
 import dev.merlon.testing.Client;
 import dev.merlon.testing.Counts;
 import dev.merlon.testing.Hit;
@@ -16,16 +19,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
-import dev.merlon.findings.Standings;
-import dev.merlon.model.TenantId;
-import dev.merlon.tenancy.TenantContext;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.transaction.support.TransactionTemplate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** An import's cost is in rows, not in statements, and it leaves alone the rows that did not change. */
 class BulkWriteTest {
@@ -79,14 +79,17 @@ class BulkWriteTest {
 
         Server server = Server.shared();
         Supplier<Long> placesRead = () -> server.bean(JdbcClient.class)
-                .sql("select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class where relname in ('place', 'place_pkey')")
+                .sql(
+                        "select sum(pg_stat_get_xact_tuples_returned(oid)) from pg_class where relname in ('place', 'place_pkey')")
                 .query(Long.class)
                 .single();
-        long read = TenantContext.call(id, () -> server.bean(TransactionTemplate.class).execute(status -> {
-            long before = placesRead.get();
-            server.bean(Standings.class).refreshStreams(List.of(stream), null);
-            return placesRead.get() - before;
-        }));
+        long read = TenantContext.call(
+                id,
+                () -> server.bean(TransactionTemplate.class).execute(status -> {
+                    long before = placesRead.get();
+                    server.bean(Standings.class).refreshStreams(List.of(stream), null);
+                    return placesRead.get() - before;
+                }));
 
         assertThat(read).isBetween((long) files, 10L * files);
     }
