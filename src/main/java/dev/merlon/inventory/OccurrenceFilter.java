@@ -1,5 +1,7 @@
 package dev.merlon.inventory;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.merlon.domain.licenses.LicenseVerdict;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.List;
@@ -7,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 
-/** The filters of the dependency inventory. */
+/** The filters of the dependency inventory. A list that is left out is empty, and narrows nothing. */
 @ParameterObject
 public record OccurrenceFilter(
         @Parameter(description = "The package's whole name, in any spelling that its ecosystem accepts")
@@ -40,6 +42,16 @@ public record OccurrenceFilter(
 
         @Parameter(description = "`name` or `owner/name`") List<String> repository,
         @Nullable String projectId) {
+
+    public OccurrenceFilter {
+        name = requireNonNullElse(name, List.of());
+        ecosystem = requireNonNullElse(ecosystem, List.of());
+        license = requireNonNullElse(license, List.of());
+        licenseStatus = requireNonNullElse(licenseStatus, List.of());
+        repositoryId = requireNonNullElse(repositoryId, List.of());
+        repositoryIds = requireNonNullElse(repositoryIds, List.of());
+        repository = requireNonNullElse(repository, List.of());
+    }
 
     public List<String> allRepositoryIds() {
         return Stream.concat(repositoryId.stream(), repositoryIds.stream()).toList();

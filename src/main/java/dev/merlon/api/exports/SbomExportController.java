@@ -8,6 +8,7 @@ import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
 import dev.merlon.imports.streams.SbomSourceFinder;
+import dev.merlon.infra.web.Download;
 import dev.merlon.inventory.ExportSubject;
 import dev.merlon.inventory.ExportSubjectResolver;
 import dev.merlon.inventory.sbom.SbomExportService;
@@ -20,11 +21,8 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.UncheckedIOException;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -32,8 +30,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Dependency inventory")
 class SbomExportController {
-    private static final Logger LOG = LoggerFactory.getLogger(SbomExportController.class);
-
     @ParameterObject
     record SbomParameters(
             @Parameter(description = "`name` or `owner/name`. Either this or `image` is required") @Nullable
@@ -79,19 +75,7 @@ class SbomExportController {
         ExportSubject subject = subjects.resolve(
                 parameters.repository(), parameters.image(), parameters.branch(), scopes.resolve(caller, scope));
         SbomSource source = sources.find(subject, parameters.image(), !StringUtils.isBlank(parameters.branch()));
-        try {
-            exports.export(source, format, length -> {
-                response.setContentType(format.contentType);
-                response.setContentLengthLong(length);
-                response.setHeader("Content-Disposition", "attachment; filename=\"" + format.fileName + "\"");
-                return response.getOutputStream();
-            });
-        } catch (UncheckedIOException failure) {
-            // Once the length has been sent, the reader can tell that the file is incomplete.
-            if (!response.isCommitted()) {
-                throw failure;
-            }
-            LOG.debug("An SBOM could not be delivered", failure);
-        }
+        new Download(response, format.contentType, format.fileName)
+                .send(file -> exports.export(source, format, file::openBytes));
     }
 }

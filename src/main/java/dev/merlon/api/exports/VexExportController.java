@@ -10,6 +10,7 @@ import dev.merlon.identity.AccessScope;
 import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
+import dev.merlon.infra.web.Download;
 import dev.merlon.inventory.ExportSubject;
 import dev.merlon.inventory.ExportSubjectResolver;
 import io.swagger.v3.oas.annotations.Operation;
@@ -18,11 +19,9 @@ import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -63,14 +62,11 @@ class VexExportController {
                 @Content(mediaType = "application/ld+json", schema = @Schema(implementation = String.class)),
                 @Content(mediaType = "application/vnd.cyclonedx+json", schema = @Schema(implementation = String.class))
             })
-    ResponseEntity<byte[]> exportVex(VexParameters parameters, ScopeParameters scope, Caller caller) {
+    void exportVex(VexParameters parameters, ScopeParameters scope, Caller caller, HttpServletResponse response) {
         VexFormat format = requireNonNullElse(parameters.format(), VexFormat.OPENVEX);
         AccessScope access = scopes.resolve(caller, scope);
         ExportSubject subject =
                 subjects.resolve(parameters.repository(), parameters.image(), parameters.branch(), access);
-        return ResponseEntity.ok()
-                .contentType(MediaType.parseMediaType(format.contentType))
-                .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + format.fileName + "\"")
-                .body(exports.export(subject, format, access));
+        new Download(response, format.contentType, format.fileName).sendBytes(exports.export(subject, format, access));
     }
 }

@@ -12,6 +12,7 @@ public enum ExportFormat {
     SARIF("application/sarif+json");
 
     public final String contentType;
+    public final String fileName = "findings." + this;
 
     ExportFormat(String contentType) {
         this.contentType = contentType;

@@ -11,6 +11,7 @@ import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.findings.query.FindingRepository;
 import dev.merlon.identity.AccessScope;
 import dev.merlon.infra.Bulkhead;
+import dev.merlon.infra.errors.IncompleteDownloadException;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -49,13 +50,6 @@ public class ExportService {
     /** Opens the output. It is called only after the ids are saved, so an earlier failure can still be reported. */
     public interface Output {
         Writer open() throws IOException;
-    }
-
-    /** The export failed after a part of it had been sent. */
-    public static final class IncompleteExportException extends RuntimeException {
-        public IncompleteExportException() {
-            super("an export was cut short", null, false, false);
-        }
     }
 
     private final Bulkhead bulkhead =
@@ -103,7 +97,7 @@ public class ExportService {
         } catch (RuntimeException failure) {
             LOG.error("An export failed midway", failure);
             out.write(FAILURE_TRAILER);
-            throw new IncompleteExportException();
+            throw new IncompleteDownloadException();
         } finally {
             out.flush();
         }

@@ -184,8 +184,6 @@ class ChatTools {
     }
 
     private JsonNode searchInventory(ObjectNode arguments, ToolContext context) {
-        // The tool does not offer these filters.
-        List.of("repositoryId", "repositoryIds", "license", "licenseStatus").forEach(arguments::putArray);
         OccurrenceFilter filter = json.treeToValue(arguments, OccurrenceFilter.class);
         AccessScope access = scopes.resolve(context.caller(), context.scope(), List.of(), filter.repository());
         PageRequest firstPage = new PageRequest(MAX_ROWS, null, 0, UnaryOperator.identity());
