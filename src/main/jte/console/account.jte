@@ -1,20 +1,15 @@
-@import dev.merlon.console.Form
+@import dev.merlon.console.Option
 @import dev.merlon.console.PageContext
 @import dev.merlon.identity.PersonalToken
 @import dev.merlon.identity.Role
+@import dev.merlon.signin.PasswordHasher
 @import java.util.List
 @param PageContext page
-@param Form form
 @param List<String> teams
 @param boolean hasPassword
 @param List<PersonalToken> tokens
-@param String notice = null
-@param String newToken = null
 !{Role role = page.user().role();}
-@template.console.layout.shell(page = page, title = "Your account", content = @`
-  @template.console.component.alert(text = notice)
-  @template.console.component.alert(text = form.generalError(), isError = true)
-
+@template.console.layout.shell(page = page, title = "Your account", width = "narrow", content = @`
   <section class="card stack" aria-labelledby="profile">
     <h2 id="profile">Profile</h2>
     <dl class="facts">
@@ -46,15 +41,6 @@
       <h2 id="tokens">Personal tokens</h2>
       <p class="muted">A token acts as you in <a href="/swagger-ui.html">the API</a> and the command-line client.</p>
     </header>
-    @if(newToken != null)
-      <div class="alert success field" role="status">
-        <label for="new-token">Copy your new token now. It is not shown again.</label>
-        <div class="row">
-          <input id="new-token" class="code" value="${newToken}" readonly autofocus>
-          <button type="button" class="button" data-copy="new-token" hidden>Copy</button>
-        </div>
-      </div>
-    @endif
     @if(!tokens.isEmpty())
       <table class="table">
         <thead>
@@ -64,45 +50,34 @@
           @for(PersonalToken token : tokens)
             <tr>
               <td>${token.name()}</td>
-              <td class="muted wide-only">${page.date(token.lastUsedAt(), "Never")}</td>
-              <td class="muted">${page.date(token.expiresAt(), "Never")}</td>
+              <td class="muted wide-only">@template.console.component.time(page = page, time = token.lastUsedAt())</td>
+              <td class="muted">@template.console.component.time(page = page, time = token.expiresAt())</td>
               <td class="actions">
-                <form method="post" action="/app/account/tokens/${token.id().toString()}/revoke">
-                  @template.console.component.csrf(page = page)
-                  <button class="button small danger" aria-label="Revoke ${token.name()}">Revoke</button>
-                </form>
+                @template.console.component.postButton(action = "/app/account/tokens/" + token.id() + "/revoke",
+                    label = "Revoke", describedAs = "Revoke " + token.name(), style = "small danger")
               </td>
             </tr>
           @endfor
         </tbody>
       </table>
     @endif
-    <form class="inline-form" method="post" action="/app/account/tokens">
-      @template.console.component.csrf(page = page)
-      @template.console.component.field(form = form, name = "name", label = "Token name")
-      <div class="field">
-        <label for="days">Expires</label>
-        <select id="days" name="days">
-          @for(String days : List.of("30", "90", "365", "never"))
-            <option value="${days}" selected="${days.equals(form.value("days"))}">${days.equals("never") ? "Never" : "In " + days + " days"}</option>
-          @endfor
-        </select>
-      </div>
-      <button class="button">Create token</button>
-    </form>
+    @template.console.component.form(action = "/app/account/tokens", submit = "Create token", layout = "inline-form", content = @`
+      @template.console.component.field(name = "name", label = "Token name", isRequired = true)
+      @template.console.component.select(name = "days", label = "Expires", options = List.of(new Option("30", "In 30 days"),
+          new Option("90", "In 90 days"), new Option("365", "In 365 days"), new Option("never", "Never")))
+    `)
   </section>
 
   @if(hasPassword)
     <section class="card stack" aria-labelledby="password-heading">
       <h2 id="password-heading">Password</h2>
-      <form class="stack narrow" method="post" action="/app/account/password">
-        @template.console.component.csrf(page = page)
+      @template.console.component.form(action = "/app/account/password", submit = "Change password", layout = "stack narrow", content = @`
         <input type="email" autocomplete="username" value="${page.user().email()}" readonly hidden>
-        @template.console.component.field(form = form, name = "currentPassword", label = "Current password",
-            type = "password", autocomplete = "current-password")
-        @template.console.component.newPassword(form = form, label = "New password")
-        <div><button class="button">Change password</button></div>
-      </form>
+        @template.console.component.field(name = "currentPassword", label = "Current password", type = "password",
+            autocomplete = "current-password", isRequired = true)
+        @template.console.component.field(name = "password", label = "New password", type = "password", autocomplete = "new-password",
+            isRequired = true, hint = "At least " + PasswordHasher.MIN_LENGTH + " characters. A few words work well.")
+      `)
     </section>
   @endif
 `)

@@ -1,5 +1,5 @@
 @param dev.merlon.console.PageContext page
-@param dev.merlon.console.Form form
+@param dev.merlon.console.VisitorForm form
 @param boolean canMail
 @param boolean isSent
 @template.console.layout.panel(page = page, title = isSent ? "Check your email" : "Reset your password", content = @`
@@ -10,7 +10,7 @@
     @template.console.component.alert(text = form.generalError(), isError = true)
     <form class="stack" method="post" action="/app/forgot-password">
       @template.console.component.csrf(page = page)
-      @template.console.component.field(form = form, name = "email", label = "Email", type = "email",
+      @template.console.component.visitorField(form = form, name = "email", label = "Email", type = "email",
           autocomplete = "username", isFirst = true)
       <button class="button primary wide">Send link</button>
     </form>

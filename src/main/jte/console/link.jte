@@ -1,10 +1,10 @@
-@import dev.merlon.console.Form
+@import dev.merlon.console.VisitorForm
 @import dev.merlon.console.PageContext
 @import dev.merlon.signin.LinkPurpose
 @import dev.merlon.signin.LinkRedeemer.OpenLink
 @import dev.merlon.signin.SignInSettingsService.SignInMethods
 @param PageContext page
-@param Form form
+@param VisitorForm form
 @param OpenLink link
 @param SignInMethods methods
 !{LinkPurpose purpose = link.purpose();}
@@ -33,8 +33,8 @@
     @template.console.component.csrf(page = page)
     <input type="hidden" name="token" value="${form.value("token")}">
     @if(link.user() == null)
-      @template.console.component.field(form = form, name = "name", label = "Name", autocomplete = "name", isFirst = true)
-      @template.console.component.field(form = form, name = "email", label = "Email", type = "email", autocomplete = "username")
+      @template.console.component.visitorField(form = form, name = "name", label = "Name", autocomplete = "name", isFirst = true)
+      @template.console.component.visitorField(form = form, name = "email", label = "Email", type = "email", autocomplete = "username")
     @else
       <%-- A password manager files the new password under this name. --%>
       <input type="email" autocomplete="username" value="${link.user().email()}" readonly hidden>

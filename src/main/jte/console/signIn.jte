@@ -1,9 +1,9 @@
-@import dev.merlon.console.Form
+@import dev.merlon.console.VisitorForm
 @import dev.merlon.console.PageContext
 @import dev.merlon.console.ReturnPath
 @import dev.merlon.signin.SignInSettingsService.SignInMethods
 @param PageContext page
-@param Form form
+@param VisitorForm form
 @param SignInMethods methods
 @param ReturnPath next
 @param boolean hasSignedOut
@@ -21,9 +21,9 @@
     <form class="stack" method="post" action="/app/sign-in">
       @template.console.component.csrf(page = page)
       <input type="hidden" name="next" value="${next.path()}">
-      @template.console.component.field(form = form, name = "email", label = "Email", type = "email",
+      @template.console.component.visitorField(form = form, name = "email", label = "Email", type = "email",
           autocomplete = "username", isFirst = !hasEmail && methods.oidc() == null)
-      @template.console.component.field(form = form, name = "password", label = "Password", type = "password",
+      @template.console.component.visitorField(form = form, name = "password", label = "Password", type = "password",
           autocomplete = "current-password", isFirst = hasEmail)
       <button class="button wide${methods.oidc() == null ? " primary" : ""}">Sign in</button>
     </form>

@@ -1,29 +1,17 @@
-@import dev.merlon.console.Form
-@param Form form
 @param String name
 @param String label
+@param Object value = null
 @param String type = "text"
-@param String autocomplete = "off"
 @param String hint = null
-@param boolean isFirst = false
-<%-- A required input. It keeps what was typed, except for a password, and takes the focus if it was rejected. --%>
-!{String error = form.errorOf(name);}
-!{boolean isPassword = type.equals("password");}
+@param String placeholder = null
+@param boolean isRequired = false
+@param String autocomplete = "off"
+@param String id = null
+<%-- An input with its label. Give it an id if the page has another field of this name. --%>
+!{String inputId = id == null ? name : id;}
 <div class="field">
-  <label for="${name}">${label}</label>
-  <div class="field-control">
-    <input id="${name}" name="${name}" type="${type}" autocomplete="${autocomplete}" required
-           value="${isPassword ? null : form.value(name)}"
-           autofocus="${error != null || (isFirst && !form.hasFieldError())}"
-           aria-invalid="${error == null ? null : "true"}"
-           aria-describedby="${error == null && hint == null ? null : name + "-help"}">
-    @if(isPassword)
-      <button type="button" class="reveal" data-reveal="${name}" aria-controls="${name}" hidden>Show</button>
-    @endif
-  </div>
-  @if(error != null)
-    <p id="${name}-help" class="field-error">${error}</p>
-  @elseif(hint != null)
-    <p id="${name}-help" class="field-hint">${hint}</p>
-  @endif
+  <label for="${inputId}">${label}</label>
+  <input id="${inputId}" name="${name}" type="${type}" value="${value == null ? null : value.toString()}" placeholder="${placeholder}"
+         required="${isRequired}" autocomplete="${autocomplete}" aria-describedby="${hint == null ? null : inputId + "-hint"}">
+  @if(hint != null)<p id="${inputId}-hint" class="field-hint">${hint}</p>@endif
 </div>

@@ -21,7 +21,6 @@ import java.util.Map;
 import no.nav.security.mock.oauth2.MockOAuth2Server;
 import no.nav.security.mock.oauth2.OAuth2Config;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,31 +28,20 @@ import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Signs in with a real browser, against an OIDC provider that is not of Merlon's making. */
-class SignInBrowserTest {
+class SignInBrowserTest extends BrowserTest {
     private static final String EMAIL = "dev@example.com";
 
-    private static Chromium chromium;
     private static MockOAuth2Server provider;
-
-    private final Client admin = withPort(Server.newTenant());
-    private final Page page = chromium.newWindow();
 
     @BeforeAll
     static void start() {
-        chromium = new Chromium();
         provider = new MockOAuth2Server(new OAuth2Config(true));
         provider.start(InetAddress.getLoopbackAddress(), 0);
     }
 
     @AfterAll
     static void stop() {
-        chromium.close();
         provider.shutdown();
-    }
-
-    @AfterEach
-    void endTest() {
-        chromium.endTest();
     }
 
     @Test
@@ -64,6 +52,7 @@ class SignInBrowserTest {
 
         signInAtProvider(page, true);
 
+        openAccount();
         assertThat(page.locator("#role")).hasText("developer");
         assertThat(page.locator("#teams")).hasText("Checkout Shop");
         assertThat(page.evaluate("""
@@ -99,6 +88,7 @@ class SignInBrowserTest {
                 .findFirst()
                 .orElseThrow();
         press(page, "Sign out");
+        assertThat(page.locator("h1")).hasText("Sign in");
 
         page.navigate(callback);
         assertThat(page.getByRole(AriaRole.ALERT)).containsText("already used");
@@ -119,15 +109,10 @@ class SignInBrowserTest {
         press(page, "Show");
         assertThat(page.getByLabel("Choose a password")).hasAttribute("type", "text");
         press(page, "Create account");
-        page.getByLabel("Token name").fill("Laptop");
-        press(page, "Create token");
-        assertThat(admin.withToken(page.locator("#new-token").inputValue())
-                        .get("/me")
-                        .okString("/role"))
-                .isEqualTo("security");
-        chromium.inspect(page, "account");
+        openAccount();
+        assertThat(page.locator("#role")).hasText("security");
 
-        Page other = chromium.newWindow();
+        Page other = newWindow();
         other.navigate(invitation);
 
         assertThat(other.locator("h1")).hasText("This link no longer works");
@@ -153,6 +138,7 @@ class SignInBrowserTest {
 
         page.getByLabel("Choose a password").fill(PASSWORD);
         press(page, "Create account");
+        openAccount();
         assertThat(page.locator("#role")).hasText("admin");
     }
 
@@ -165,7 +151,7 @@ class SignInBrowserTest {
         signIn(page, "not the password");
         chromium.inspect(page, "wrong-password");
         signIn(page, PASSWORD);
-        assertThat(page.locator("h1")).hasText("Your account");
+        assertThat(page.locator(".sidebar")).isVisible();
 
         page.context()
                 .addCookies(page.context().cookies().stream()
@@ -185,15 +171,16 @@ class SignInBrowserTest {
         try (ServerProcess node = new ServerProcess(folder, settings, "-XX:TieredStopAtLevel=1")) {
             page.navigate(urlOf(withPort(node.start().awaitReady().serving(admin))));
             signIn(page, PASSWORD);
-            assertThat(page.locator("h1")).hasText("Your account");
+            assertThat(page.locator(".sidebar")).isVisible();
 
             node.kill();
         }
 
         // A cookie belongs to a host on all of its ports, so this is what a load balancer would do.
-        page.navigate(urlOf(admin));
+        page.navigate("/app/account");
         page.getByLabel("Token name").fill("After the failure");
         press(page, "Create token");
+        link("Done").click();
         assertThat(page.locator("tbody")).containsText("After the failure");
     }
 
@@ -234,6 +221,10 @@ class SignInBrowserTest {
         page.waitForURL(url -> url.contains(".example:") && !url.contains("/acme/"));
     }
 
+    private void openAccount() {
+        page.getByTitle("Your account").click();
+    }
+
     private static void signIn(Page page, String password) {
         page.getByLabel("Email").fill(EMAIL);
         page.getByLabel("Password").fill(password);
@@ -249,14 +240,5 @@ class SignInBrowserTest {
     private static void assertSignedOut(Page page, Client tenant) {
         page.navigate(urlOf(tenant) + "/app/account");
         assertThat(page.locator("h1")).hasText("Sign in");
-    }
-
-    /** Links are built from the Host header, so it must name the port as a browser's does. */
-    private static Client withPort(Client client) {
-        return client.atHost(client.host().replaceFirst(":.*", "") + ":" + client.port());
-    }
-
-    private static String urlOf(Client client) {
-        return "http://" + client.host();
     }
 }

@@ -7,7 +7,6 @@ import dev.merlon.identity.Caller;
 import dev.merlon.identity.PersonalTokenService;
 import dev.merlon.identity.Requires;
 import dev.merlon.identity.User;
-import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.errors.Validate;
 import dev.merlon.signin.PasswordService;
 import dev.merlon.signin.Visitor;
@@ -17,7 +16,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,45 +55,44 @@ class AccountPageController {
 
     @GetMapping(PATH)
     @Requires.AnyUser
-    View accountPage(Caller caller, HttpServletRequest request) {
-        String notice = switch (Form.of(request).value("done")) {
-            case "password" -> "Your password has been changed. Other browsers that used the old one are signed out.";
-            case "revoke" -> "The token has been revoked.";
-            default -> "";
-        };
-        return page(caller, Form.empty(), Map.of("notice", notice));
+    View accountPage(Caller caller) {
+        User user = caller.requireUser();
+        List<String> teamNames = teams.findAll().stream()
+                .filter(team -> user.teamIds().contains(team.id()))
+                .map(Team::name)
+                .sorted()
+                .toList();
+        return pages.show(
+                "account",
+                Map.of(
+                        "hasPassword",
+                        passwords.canUsePassword(user),
+                        "tokens",
+                        tokens.findAllOf(user.id()),
+                        "teams",
+                        teamNames));
     }
 
     @PostMapping(PATH + "/password")
     @Requires.AnyUser
-    View changePassword(Caller caller, HttpServletRequest request, HttpServletResponse response) {
-        Form form = Form.of(request);
-        try {
-            UUID credentialId = passwords.change(
-                    caller.requireUser(), form.value("currentPassword"), form.value("password"), Visitor.of(request));
-            sessions.start(credentialId, request, response);
-            return Pages.redirect(PATH + "?done=password");
-        } catch (MerlonException error) {
-            return page(caller, form.rejected(error, "currentPassword", "password"), Map.of());
-        }
+    View changePassword(Form form, Caller caller, HttpServletRequest request, HttpServletResponse response) {
+        UUID credentialId = passwords.change(
+                caller.requireUser(), form.text("currentPassword"), form.text("password"), Visitor.of(request));
+        sessions.start(credentialId, request, response);
+        return Pages.redirect(
+                PATH, "Your password has been changed. Other browsers that used the old one are signed out.");
     }
 
-    /** Answers with the page itself, since the token's value is known only during this request. */
+    /** Answers with the token and not with a redirect, since its value is known only during this request. */
     @PostMapping(PATH + "/tokens")
     @Requires.AnyUser
     @Audited("create-personal-token")
-    View createToken(Caller caller, HttpServletRequest request) {
-        Form form = Form.of(request);
-        try {
-            String days = Validate.choice("days", form.value("days"), List.of("30", "90", "365", "never"));
-            Instant expiresAt =
-                    days.equals("never") ? null : clock.instant().plus(Duration.ofDays(Long.parseLong(days)));
-            String value = tokens.create(caller, form.value("name"), Set.of(), expiresAt)
-                    .value();
-            return page(caller, Form.empty(), Map.of("newToken", value));
-        } catch (MerlonException error) {
-            return page(caller, form.rejected(error, "name"), Map.of());
-        }
+    View createToken(Form form, Caller caller) {
+        String days = Validate.choice("days", form.text("days"), List.of("30", "90", "365", "never"));
+        Instant expiresAt = days.equals("never") ? null : clock.instant().plus(Duration.ofDays(Long.parseLong(days)));
+        String value =
+                tokens.create(caller, form.text("name"), Set.of(), expiresAt).value();
+        return pages.show("component/shownOnce", Map.of("label", "Your new token", "value", value, "doneUrl", PATH));
     }
 
     @PostMapping(PATH + "/tokens/{tokenId}/revoke")
@@ -103,22 +100,6 @@ class AccountPageController {
     @Audited("revoke-personal-token")
     View revokeToken(@PathVariable String tokenId, Caller caller) {
         tokens.revoke(caller.accountId(), tokenId);
-        return Pages.redirect(PATH + "?done=revoke");
-    }
-
-    private View page(Caller caller, Form form, Map<String, String> messages) {
-        User user = caller.requireUser();
-        Map<String, Object> parameters = new HashMap<>(messages);
-        parameters.put("form", form);
-        parameters.put("hasPassword", passwords.canUsePassword(user));
-        parameters.put("tokens", tokens.findAllOf(user.id()));
-        parameters.put(
-                "teams",
-                teams.findAll().stream()
-                        .filter(team -> user.teamIds().contains(team.id()))
-                        .map(Team::name)
-                        .sorted()
-                        .toList());
-        return pages.show("account", form.error(), parameters);
+        return Pages.redirect(PATH, "The token has been revoked.");
     }
 }

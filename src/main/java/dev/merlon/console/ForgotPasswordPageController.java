@@ -26,13 +26,13 @@ class ForgotPasswordPageController {
     @GetMapping(PATH)
     @Requires.Nothing
     View forgotPasswordPage(HttpServletRequest request) {
-        return page(Form.empty(), request.getParameter("sent") != null);
+        return page(VisitorForm.empty(), request.getParameter("sent") != null);
     }
 
     @PostMapping(PATH)
     @Requires.Nothing
     View requestReset(HttpServletRequest request) {
-        Form form = Form.of(request);
+        VisitorForm form = VisitorForm.of(request);
         try {
             mailer.request(form.value("email"), Visitor.of(request));
             return Pages.redirect(PATH + "?sent");
@@ -41,7 +41,7 @@ class ForgotPasswordPageController {
         }
     }
 
-    private View page(Form form, boolean isSent) {
+    private View page(VisitorForm form, boolean isSent) {
         return pages.show(
                 "forgotPassword",
                 form.error(),

@@ -1,64 +1,122 @@
 package dev.merlon.console;
 
-import dev.merlon.audit.AuditContext;
+import static java.util.Objects.requireNonNull;
+
+import dev.merlon.infra.StoredJson;
 import dev.merlon.infra.errors.MerlonException;
-import jakarta.servlet.http.HttpServletRequest;
+import dev.merlon.infra.errors.Validate;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
+import org.springframework.core.MethodParameter;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
 
-/** What was typed into a form, and why it was rejected. Templates show the error beside its field, or else above. */
+/**
+ * The fields of a posted form, or the query of a GET. A controller receives it by declaring a parameter of this type. Give
+ * each input the name that the service's errors use, so that an error appears beside it.
+ */
 public final class Form {
-    private final Map<String, String[]> values;
-    private final @Nullable MerlonException error;
-    private final String invalidField;
+    static final String VERSION = "_version";
 
-    private Form(Map<String, String[]> values, @Nullable MerlonException error, String invalidField) {
-        this.values = values;
-        this.error = error;
-        this.invalidField = invalidField;
+    private final Map<String, String[]> fields;
+
+    private Form(Map<String, String[]> fields) {
+        this.fields = fields;
     }
 
-    static Form empty() {
-        return new Form(Map.of(), null, "");
+    /** Returns the field as it was typed, or empty text if it is absent. */
+    public String text(String name) {
+        String[] values = fields.get(name);
+        return values == null ? "" : values[0].replace("\r\n", "\n");
     }
 
-    static Form of(HttpServletRequest request) {
-        return new Form(request.getParameterMap(), null, "");
+    /** Returns the field without surrounding white space, or null if nothing is left. */
+    public @Nullable String optional(String name) {
+        return text(name).isBlank() ? null : text(name).strip();
     }
 
-    /** Adds a service's error. It belongs to a field if it names one of these. */
-    Form rejected(MerlonException failure, String... fields) {
-        AuditContext.cancel();
-        String named = String.valueOf(failure.context().get("name"));
-        return new Form(values, failure, List.of(fields).contains(named) ? named : "");
+    public boolean isChecked(String name) {
+        return fields.containsKey(name);
     }
 
-    @Nullable
-    MerlonException error() {
-        return error;
+    /** Returns the values of the ticked boxes that have this name. */
+    public List<String> values(String name) {
+        return Stream.of(fields.getOrDefault(name, new String[0]))
+                .filter(value -> !value.isBlank())
+                .toList();
     }
 
-    public String value(String field) {
-        String[] typed = values.get(field);
-        return typed == null ? "" : typed[0];
+    /** Returns the lines of a text area that are not blank. */
+    public List<String> lines(String name) {
+        return text(name)
+                .lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty())
+                .toList();
     }
 
-    public @Nullable String errorOf(String field) {
-        return error != null && invalidField.equals(field) ? sentence(error) : null;
+    public <T extends Enum<T>> @Nullable T choice(String name, Class<T> type) {
+        String text = optional(name);
+        return text == null ? null : Validate.choice(name, text, List.of(type.getEnumConstants()));
     }
 
-    public @Nullable String generalError() {
-        return errorOf("");
+    public <T extends Enum<T>> List<T> choices(String name, Class<T> type) {
+        return values(name).stream()
+                .map(text -> Validate.choice(name, text, List.of(type.getEnumConstants())))
+                .toList();
     }
 
-    public boolean hasFieldError() {
-        return !invalidField.isEmpty();
+    public @Nullable Integer number(String name) {
+        String text = optional(name);
+        try {
+            return text == null ? null : Integer.valueOf(text);
+        } catch (NumberFormatException notANumber) {
+            throw MerlonException.badValue(name, requireNonNull(text), "is not a whole number of at most nine digits");
+        }
     }
 
-    /** Services word their errors for the API: in lower case, and without a full stop. */
-    static String sentence(MerlonException error) {
-        return StringUtils.capitalize(error.getMessage()) + ".";
+    /** A date without a time is the start of that day in UTC. */
+    public @Nullable Instant time(String name) {
+        String text = optional(name);
+        return text == null ? null : Validate.time(name, text);
+    }
+
+    /**
+     * Rejects the form once if what it edits differs from the {@code edits} that the template {@code form} was given. The
+     * error carries the new version, so that the user can then save all the same.
+     */
+    public void requireUnchanged(Object stored) {
+        String version = versionOf(stored);
+        if (!version.equals(text(VERSION))) {
+            throw MerlonException.conflict("someone else has changed this since you opened it, so nothing was saved."
+                            + " Reload the page to see their change, or save again to replace it")
+                    .with(VERSION, version);
+        }
+    }
+
+    public static String versionOf(Object stored) {
+        return DigestUtils.sha256Hex(StoredJson.bytes(stored));
+    }
+
+    static final class Resolver implements HandlerMethodArgumentResolver {
+        @Override
+        public boolean supportsParameter(MethodParameter parameter) {
+            return parameter.getParameterType() == Form.class;
+        }
+
+        @Override
+        public Object resolveArgument(
+                MethodParameter parameter,
+                @Nullable ModelAndViewContainer container,
+                NativeWebRequest request,
+                @Nullable WebDataBinderFactory binders) {
+            return new Form(request.getParameterMap());
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.merlon.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.merlon.identity.AuthenticationFilter;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.errors.Validate;
 import jakarta.servlet.FilterChain;
@@ -25,7 +26,8 @@ import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Makes a posted form's fields the request's parameters. Tomcat reads no forms, since curl labels uploads as forms. */
 final class FormBodyFilter extends OncePerRequestFilter {
-    private static final int MAX_BYTES = 64 * 1024;
+    private static final int MAX_KIB_OF_VISITOR = 64;
+    private static final int MAX_KIB_OF_USER = 1024;
 
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
@@ -45,9 +47,10 @@ final class FormBodyFilter extends OncePerRequestFilter {
         if (!type.startsWith(MediaType.APPLICATION_FORM_URLENCODED_VALUE)) {
             return "";
         }
-        byte[] body = request.getInputStream().readNBytes(MAX_BYTES + 1);
-        if (body.length > MAX_BYTES) {
-            throw MerlonException.tooLarge("the form is larger than 64 KiB, and nothing was changed");
+        int maxKib = AuthenticationFilter.currentCaller().isPresent() ? MAX_KIB_OF_USER : MAX_KIB_OF_VISITOR;
+        byte[] body = request.getInputStream().readNBytes(maxKib * 1024 + 1);
+        if (body.length > maxKib * 1024) {
+            throw MerlonException.tooLarge("the form is larger than " + maxKib + " KiB, and nothing was changed");
         }
         return new String(body, UTF_8);
     }

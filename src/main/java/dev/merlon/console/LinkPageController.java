@@ -33,14 +33,14 @@ class LinkPageController {
     @GetMapping(SignInPaths.LINK)
     @Requires.Nothing
     View linkPage(HttpServletRequest request) {
-        Form form = Form.of(request);
+        VisitorForm form = VisitorForm.of(request);
         return page(form, links.open(form.value("token")));
     }
 
     @PostMapping(SignInPaths.LINK)
     @Requires.Nothing
     View useLink(HttpServletRequest request, HttpServletResponse response) {
-        Form form = Form.of(request);
+        VisitorForm form = VisitorForm.of(request);
         String token = form.value("token");
         LinkRedeemer.OpenLink link = links.open(token);
         var answers = new LinkRedeemer.Answers(form.value("name"), form.value("email"), form.value("password"));
@@ -52,7 +52,7 @@ class LinkPageController {
         }
     }
 
-    private View page(Form form, LinkRedeemer.OpenLink link) {
+    private View page(VisitorForm form, LinkRedeemer.OpenLink link) {
         return pages.show("link", form.error(), Map.of("form", form, "link", link, "methods", settings.get()));
     }
 }

@@ -48,13 +48,13 @@ class SignInPageController {
         ReturnPath next = ReturnPath.of(request.getParameter("next"));
         return AuthenticationFilter.currentCaller().isPresent()
                 ? Pages.redirect(next.path())
-                : page(Form.empty(), next, request.getParameter("signedOut") != null);
+                : page(VisitorForm.empty(), next, request.getParameter("signedOut") != null);
     }
 
     @PostMapping(SignInPaths.SIGN_IN)
     @Requires.Nothing
     View signIn(HttpServletRequest request, HttpServletResponse response) {
-        Form form = Form.of(request);
+        VisitorForm form = VisitorForm.of(request);
         ReturnPath next = ReturnPath.of(form.value("next"));
         try {
             sessions.start(
@@ -77,7 +77,7 @@ class SignInPageController {
             request.getSession().setAttribute(RETURN_PATH, next.path());
             return Pages.redirect(providerUrl);
         } catch (MerlonException error) {
-            return page(Form.empty().rejected(error), next, false);
+            return page(VisitorForm.empty().rejected(error), next, false);
         }
     }
 
@@ -90,7 +90,7 @@ class SignInPageController {
             sessions.start(singleSignOn.finish(request, response), request, response);
             return Pages.redirect(next.path());
         } catch (MerlonException error) {
-            return page(Form.empty().rejected(error), next, false);
+            return page(VisitorForm.empty().rejected(error), next, false);
         }
     }
 
@@ -101,7 +101,7 @@ class SignInPageController {
         return Pages.redirect(SignInPaths.SIGN_IN + "?signedOut");
     }
 
-    private View page(Form form, ReturnPath next, boolean hasSignedOut) {
+    private View page(VisitorForm form, ReturnPath next, boolean hasSignedOut) {
         return pages.show(
                 "signIn",
                 form.error(),

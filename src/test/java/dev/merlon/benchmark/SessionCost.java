@@ -23,11 +23,11 @@ final class SessionCost {
             int findings = Math.max(1000, Benchmark.size(10_000));
             Report.of(folder.resolve("report.sarif"), findings).sendTo(tenant, "acme/shop", "c1");
             HttpBrowser browser = HttpBrowser.ofNewUser(tenant, "reader@example.com", "security");
-            Client token = tenant.withToken(
-                    browser.submit(browser.open("/app"), "/app/account/tokens", "name", "benchmark", "days", "30")
-                            .html()
-                            .select("#new-token")
-                            .val());
+            Client token = tenant.withToken(browser.submit(
+                            browser.open("/app/account"), "/app/account/tokens", "name", "benchmark", "days", "30")
+                    .html()
+                    .select("#new-token")
+                    .val());
             node.settle();
             Figures figures =
                     new Figures("A signed-in request among %,d findings".formatted(findings), "µs", "session", "token");

@@ -91,7 +91,7 @@ class PagesTest {
         assertThat(page.response().headers().firstValue("Cache-Control").orElseThrow())
                 .contains("no-store");
         assertThat(Rows.of(admin.tenantId())).isEqualTo(before);
-        assertThat(page.html().select("link, script")).hasSize(4).allSatisfy(element -> {
+        assertThat(page.html().select("link, script")).hasSize(5).allSatisfy(element -> {
             TestResponse asset = visitor.get(element.attr("href") + element.attr("src"));
             assertThat(asset.status()).isEqualTo(200);
             assertThat(asset.headers().firstValue("Cache-Control").orElseThrow())
@@ -121,15 +121,16 @@ class PagesTest {
     @Test
     void aUserCreatesAndRevokesAPersonalToken() {
         HttpBrowser user = HttpBrowser.ofNewUser(admin, EMAIL, "developer");
-        Shown rejected = user.submit(user.open("/app"), "/app/account/tokens", "name", " ", "days", "90");
-        assertThat(rejected.text("#name-help.field-error")).isEqualTo("Name must not be blank.");
-        assertThat(rejected.text("option[selected]")).isEqualTo("In 90 days");
+        Shown account = user.open("/app/account");
+        Shown rejected = user.submit(account, "/app/account/tokens", "name", " ");
+        assertThat(rejected.refused(400, "Name must not be blank.").invalidField())
+                .isEqualTo("name");
 
-        Shown created = user.submit(rejected, "/app/account/tokens", "name", "<laptop>", "days", "90");
+        Shown created = user.submit(account, "/app/account/tokens", "name", "<laptop>", "days", "90");
 
-        Client client = admin.withToken(created.html().select("#new-token").val());
+        Client client = admin.withToken(created.text(".shown-once pre"));
         assertThat(client.get("/me").okString("/email")).isEqualTo(EMAIL);
-        Shown listed = user.open("/app");
+        Shown listed = user.open("/app/account");
         assertThat(listed.response().text()).doesNotContain(client.token());
         assertThat(listed.text("td")).contains("<laptop>");
         user.submit(listed, listed.html().select("td form").attr("action")).isAccountPage();

@@ -98,7 +98,7 @@ class PasswordTest {
         HttpBrowser copied = first.copyAt(admin);
 
         Shown wrong = change("not it", NEW_PASSWORD).refused(400, "not your current password");
-        assertThat(wrong.html().select("[aria-invalid]").eachAttr("id")).containsExactly("currentPassword");
+        assertThat(wrong.invalidField()).isEqualTo("currentPassword");
         assertThat(change(PASSWORD, NEW_PASSWORD).isAccountPage().text("[role=status]"))
                 .contains("changed");
 
@@ -120,7 +120,7 @@ class PasswordTest {
                         "żółw ".repeat(10),
                         "at most 72")
                 .forEach((password, complaint) -> assertThat(
-                                change(PASSWORD, password).text("#password-help.field-error"))
+                                change(PASSWORD, password).text("[data-field=password]"))
                         .contains(complaint));
     }
 
@@ -133,6 +133,6 @@ class PasswordTest {
 
     private Shown change(String current, String password) {
         return first.submit(
-                first.open("/app"), "/app/account/password", "currentPassword", current, "password", password);
+                first.open("/app/account"), "/app/account/password", "currentPassword", current, "password", password);
     }
 }

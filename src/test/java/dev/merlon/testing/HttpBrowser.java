@@ -3,6 +3,8 @@ package dev.merlon.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.net.HttpCookie;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -12,11 +14,12 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
-import org.jsoup.nodes.Element;
+import org.jsoup.nodes.FormElement;
 
 /** Uses the console over plain HTTP as a browser would: it keeps cookies, fills in forms and follows redirects. */
 public final class HttpBrowser {
     public static final String PASSWORD = "fake password for tests";
+    public static final String FORM = "application/x-www-form-urlencoded";
 
     /** A response, with the path at which redirects ended. */
     public record Shown(String path, TestResponse response) {
@@ -37,12 +40,18 @@ public final class HttpBrowser {
         }
 
         public Shown isAccountPage() {
-            assertThat(status() + " " + text("h1")).as(text("main")).isEqualTo("200 Your account");
+            assertThat(status()).as(text("body")).isEqualTo(200);
+            assertThat(html().select(".sidebar")).as(text("body")).isNotEmpty();
             return this;
         }
 
+        /** The name of the field beside which a form's error would appear. */
+        public String invalidField() {
+            return html().select(".request-error").attr("data-field");
+        }
+
         public Shown refused(int expected, String words) {
-            assertThat(text("main")).contains(words);
+            assertThat(text("main, .request-error")).contains(words);
             assertThat(status()).isEqualTo(expected);
             return this;
         }
@@ -67,6 +76,16 @@ public final class HttpBrowser {
     public static HttpBrowser ofNewUser(Client admin, String email, String role) {
         HttpBrowser browser = new HttpBrowser(admin);
         browser.useLink(invite(admin, email, role), "password", PASSWORD).isAccountPage();
+        return browser;
+    }
+
+    /** Signs in a new user called ROLE@example.com, in these teams. */
+    public static HttpBrowser as(Client admin, String role, String... teamIds) {
+        String link = admin.post(
+                        "/admin/users", Map.of("email", role + "@example.com", "role", role, "teamIds", teamIds))
+                .okString("/invitationUrl");
+        HttpBrowser browser = new HttpBrowser(admin);
+        browser.useLink(link, "password", PASSWORD).isAccountPage();
         return browser;
     }
 
@@ -97,19 +116,42 @@ public final class HttpBrowser {
         return follow(path, send("GET", path, ""));
     }
 
-    /** Submits the page's form that has this action, with its hidden fields and these names and values. */
+    /** Opens what a button loads with htmx, such as a drawer. */
+    public Shown load(String path) {
+        return follow(path, send("GET", path, "", "HX-Request", "true"));
+    }
+
+    /**
+     * Submits the page's form that has this action, with its fields as they stand, except for these names and values. A name
+     * may repeat, and the value null clears a box.
+     */
     public Shown submit(Shown page, String action, String... fields) {
-        Element form = page.html().selectFirst("form[action=" + action + "]");
-        assertThat(form).as("the form %s in %s", action, page.text("main")).isNotNull();
-        Map<String, String> values = new LinkedHashMap<>();
-        form.select("input[type=hidden]").forEach(input -> values.put(input.attr("name"), input.val()));
+        FormElement form = page.html().forms().stream()
+                .filter(each -> each.attr("action").equals(action))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("no form " + action + " in " + page.text("body")));
+        ListMultimap<String, String> values = LinkedListMultimap.create();
+        form.formData().forEach(field -> values.put(field.key(), field.value()));
+        for (int index = 0; index < fields.length; index += 2) {
+            values.removeAll(fields[index]);
+        }
         for (int index = 0; index < fields.length; index += 2) {
             values.put(fields[index], fields[index + 1]);
         }
-        String body = values.entrySet().stream()
+        String body = values.entries().stream()
+                .filter(field -> field.getValue() != null)
                 .map(field -> field.getKey() + "=" + URLEncoder.encode(field.getValue(), UTF_8))
                 .collect(Collectors.joining("&"));
-        return follow(action, send("POST", action, body, "Content-Type", "application/x-www-form-urlencoded"));
+        return form.hasAttr("hx-post")
+                ? postAsScript(action, body, FORM)
+                : follow(action, send("POST", action, body, "Content-Type", FORM));
+    }
+
+    /** Posts as the console's scripts do: a form's encoded fields, or an upload's file. */
+    public Shown postAsScript(String path, String body, String type) {
+        return follow(
+                path,
+                send("POST", path, body, "Content-Type", type, "HX-Request", "true", "X-CSRF-TOKEN", csrfToken()));
     }
 
     public TestResponse get(String path) {
@@ -117,7 +159,7 @@ public final class HttpBrowser {
     }
 
     public String csrfToken() {
-        return open("/app").html().select("meta[name=csrf-token]").attr("content");
+        return open("/app/account").html().select("meta[name=csrf-token]").attr("content");
     }
 
     public TestResponse send(String method, String path, String body, String... extraHeaders) {
@@ -140,6 +182,10 @@ public final class HttpBrowser {
 
     private Shown follow(String path, TestResponse response) {
         Shown shown = new Shown(path, response);
+        String next = response.headers().firstValue("HX-Redirect").orElse(null);
+        if (next != null) {
+            return open(next);
+        }
         return response.status() == 303 && shown.location().startsWith("/") ? open(shown.location()) : shown;
     }
 }

@@ -39,7 +39,7 @@ class QueryRecordResolver implements HandlerMethodArgumentResolver {
 
     private record Shape(Constructor<?> constructor, List<RecordComponent> fields) {}
 
-    private final Map<Class<?>, Shape> shapes = new ConcurrentHashMap<>();
+    private static final Map<Class<?>, Shape> SHAPES = new ConcurrentHashMap<>();
 
     @Override
     public boolean supportsParameter(MethodParameter parameter) {
@@ -59,17 +59,25 @@ class QueryRecordResolver implements HandlerMethodArgumentResolver {
             NativeWebRequest request,
             @Nullable WebDataBinderFactory binders) {
         QueryString query = new QueryString(requireNonNull(request.getNativeRequest(HttpServletRequest.class)));
-        Shape shape = shapes.computeIfAbsent(
-                parameter.getParameterType(),
-                type -> new Shape(BeanUtils.getResolvableConstructor(type), List.of(type.getRecordComponents())));
         if (parameter.hasParameterAnnotation(RejectsBlank.class)) {
-            query.rejectBlank(shape.fields().stream()
+            query.rejectBlank(shapeOf(parameter.getParameterType()).fields().stream()
                     .flatMap(QueryRecordResolver::namesOf)
                     .toList());
         }
+        return read(parameter.getParameterType(), query);
+    }
+
+    static Object read(Class<?> type, QueryString query) {
+        Shape shape = shapeOf(type);
         Object[] arguments =
                 shape.fields().stream().map(field -> value(field, query)).toArray();
         return BeanUtils.instantiateClass(shape.constructor(), arguments);
+    }
+
+    private static Shape shapeOf(Class<?> record) {
+        return SHAPES.computeIfAbsent(
+                record,
+                type -> new Shape(BeanUtils.getResolvableConstructor(type), List.of(type.getRecordComponents())));
     }
 
     /** Returns the parameter's name. {@code @Parameter} overrides it where Java forbids the name, as with "wait". */

@@ -15,20 +15,37 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A request's query parameters, parsed from the URL alone. The servlet API would also consume a form body. */
 public final class QueryString {
     private final ListMultimap<String, String> values = LinkedListMultimap.create();
 
     public QueryString(HttpServletRequest request) {
-        for (String pair :
-                Splitter.on('&').omitEmptyStrings().split(requireNonNullElse(request.getQueryString(), ""))) {
+        this(requireNonNullElse(request.getQueryString(), ""));
+    }
+
+    public QueryString(String encoded) {
+        for (String pair : Splitter.on('&').omitEmptyStrings().split(encoded)) {
             String[] parts = pair.split("=", 2);
             values.put(decode(parts[0]), parts.length == 1 ? "" : decode(parts[1]));
         }
     }
 
-    void rejectUnknown(Set<String> known) {
+    /** Fills a record, as for a controller's {@code @ParameterObject}. */
+    public <T extends Record> T toRecord(Class<T> type) {
+        return type.cast(QueryRecordResolver.read(type, this));
+    }
+
+    /** Returns the names under which such a record's fields can be given. */
+    public static Set<String> namesOf(Class<?> type) {
+        return Stream.of(type.getRecordComponents())
+                .flatMap(QueryRecordResolver::namesOf)
+                .collect(Collectors.toSet());
+    }
+
+    public void rejectUnknown(Set<String> known) {
         for (String name : values.keySet()) {
             if (!known.contains(name)) {
                 throw UnknownNameErrors.of("parameter", "", name, known);

@@ -71,8 +71,7 @@ class UnexpectedInputInterceptor implements WebMvcConfigurer, HandlerInterceptor
                 .filter(QueryRecordResolver::isQueryRecord)
                 .map(MethodParameter::getParameterType);
         return Stream.concat(declared, Stream.of(common.type()))
-                .flatMap(type -> Arrays.stream(type.getRecordComponents()))
-                .flatMap(QueryRecordResolver::namesOf)
+                .flatMap(type -> QueryString.namesOf(type).stream())
                 .collect(Collectors.toUnmodifiableSet());
     }
 

@@ -1,0 +1,86 @@
+package dev.merlon.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.util.UriUtils;
+
+/** The address of a page of the console. Each {@code with…} method returns a new one, and {@link #url} encodes it. */
+public record Link(String path, Map<String, List<String>> parameters) {
+    /** The findings screen. It takes the filters of {@code GET /findings}, and has the same defaults. */
+    public static final Link FINDINGS = to("/app/findings");
+
+    public static Link to(String path) {
+        return new Link(path, Map.of());
+    }
+
+    /** The page that the request asks for. */
+    public static Link of(HttpServletRequest request) {
+        Link link = to(request.getRequestURI());
+        if (request.getMethod().equals("GET")) {
+            for (var parameter : request.getParameterMap().entrySet()) {
+                link = link.withAll(parameter.getKey(), List.of(parameter.getValue()));
+            }
+        }
+        return link;
+    }
+
+    /** Adds one segment to the path, whatever characters it has. */
+    public Link slash(Object segment) {
+        return new Link(path + "/" + UriUtils.encode(segment.toString(), UTF_8), parameters);
+    }
+
+    public Link at(String otherPath) {
+        return new Link(otherPath, parameters);
+    }
+
+    /** Sets a parameter. Null and blank text remove it. */
+    public Link with(String name, @Nullable Object value) {
+        return withAll(name, Stream.ofNullable(value).toList());
+    }
+
+    public Link withAll(String name, Collection<?> values) {
+        List<String> texts = values.stream()
+                .map(Objects::toString)
+                .filter(text -> !text.isBlank())
+                .distinct()
+                .toList();
+        Map<String, List<String>> changed = new LinkedHashMap<>(parameters);
+        changed.compute(name, (same, old) -> texts.isEmpty() ? null : texts);
+        return new Link(path, changed);
+    }
+
+    public Link without(String... names) {
+        Map<String, List<String>> changed = new LinkedHashMap<>(parameters);
+        Stream.of(names).forEach(changed::remove);
+        return new Link(path, changed);
+    }
+
+    public List<String> values(String name) {
+        return parameters.getOrDefault(name, List.of());
+    }
+
+    /** Returns the parameter's first value, or empty text. */
+    public String value(String name) {
+        return values(name).stream().findFirst().orElse("");
+    }
+
+    public String query() {
+        return parameters.entrySet().stream()
+                .flatMap(parameter -> parameter.getValue().stream()
+                        .map(value -> UriUtils.encode(parameter.getKey(), UTF_8) + "=" + UriUtils.encode(value, UTF_8)))
+                .collect(Collectors.joining("&"));
+    }
+
+    public String url() {
+        return parameters.isEmpty() ? path : path + "?" + query();
+    }
+}

@@ -1,0 +1,2 @@
+@param String text
+<div class="markdown">$unsafe{dev.merlon.console.MarkdownSanitizer.toHtml(text)}</div>
