@@ -38,13 +38,40 @@ onClick('[data-print]', () => print());
 onClick('[data-dismiss]', (button) => button.closest('.toast').remove());
 onClick('[data-close]', (button) => button.closest('dialog').close());
 
+onClick('[data-show]', (button) => document.getElementById(button.dataset.show).showModal());
+
+// A menu closes at a click on anything but its own button or search box, and at Escape.
+document.addEventListener('click', ({ target }) => {
+  const menu = document.querySelector('.menu[open]');
+  if (menu && !(menu.contains(target) && target.closest('summary, input'))) menu.open = false;
+  const opening = target.closest('.menu > summary')?.parentElement;
+  opening?.classList.toggle('opens-right', opening.getBoundingClientRect().right < innerWidth / 2);
+});
+
+document.addEventListener('keydown', ({ key }) => {
+  const menu = document.querySelector('.menu[open]');
+  if (menu && key === 'Escape') {
+    menu.open = false;
+    menu.querySelector('summary').focus();
+  }
+});
+
+document.addEventListener('input', ({ target }) => {
+  if (!target.matches('[data-narrows-menu]')) return;
+  for (const item of target.parentElement.querySelectorAll('a')) {
+    item.hidden = !item.textContent.toLowerCase().includes(target.value.toLowerCase());
+  }
+});
+
 // A notice from the previous page has nothing to act on, so it goes by itself.
 for (const notice of document.querySelectorAll('.toast')) setTimeout(() => notice.remove(), 8000);
 
 document.addEventListener('htmx:afterSettle', ({ target }) => {
   if (target.matches('dialog:not([open])')) {
     target.showModal();
-    (target.querySelector('[autofocus]') ?? target.querySelector('input:not([type=hidden]), select, textarea'))?.focus();
+    const first = target.querySelector('[autofocus]') ?? target.querySelector('input:not([type=hidden]), select, textarea');
+    first?.focus();
+    first?.select?.();
   }
 });
 
@@ -55,14 +82,21 @@ document.addEventListener('change', ({ target }) => {
 // A key presses the button, or enters the field, that names it in data-key.
 document.addEventListener('keydown', (event) => {
   const isTyping = event.target.matches('input:not([type=checkbox], [type=radio]), select, textarea');
-  if (isTyping && event.key === 'Enter' && (event.ctrlKey || event.metaKey)) {
+  // In the short forms of triage, Enter sends even from a text area or a select.
+  const sends = event.ctrlKey || event.metaKey || (event.target.closest('.action-form') && !event.shiftKey);
+  if (isTyping && event.key === 'Enter' && sends && !event.isComposing) {
     event.preventDefault();
     event.target.form?.requestSubmit();
   }
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
-  const element = [...document.querySelectorAll('[data-key]')].find((each) => each.dataset.key === event.key && each.checkVisibility());
+  const element = [...document.querySelectorAll('[data-key]')].findLast((each) => each.dataset.key === event.key);
   if (element) {
     event.preventDefault();
-    element.matches('input, textarea') ? element.focus() : element.click();
+    if (element.matches('input')) {
+      element.focus();
+      element.setSelectionRange(element.value.length, element.value.length);
+    } else {
+      element.click();
+    }
   }
 });

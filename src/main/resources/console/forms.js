@@ -76,10 +76,10 @@ function showFailure(source, xhr) {
 /** After a sign-in in another tab, the server rejects the old token and sends the new one. The form then goes once more. */
 function handleFailure(source, xhr) {
   const newToken = xhr.getResponseHeader('X-CSRF-TOKEN');
-  if (newToken && source.matches('form') && !source.dataset.isRetry) {
+  if (newToken && source.matches('form, button') && !source.dataset.isRetry) {
     csrfToken.content = newToken;
     source.dataset.isRetry = 'true';
-    setTimeout(() => source.requestSubmit(submitters.get(source)));
+    setTimeout(() => (source.matches('form') ? source.requestSubmit(submitters.get(source)) : source.click()));
   } else {
     delete source.dataset.isRetry;
     showFailure(source, xhr);
@@ -104,6 +104,19 @@ document.addEventListener('htmx:afterRequest', ({ detail: { elt, xhr, successful
 });
 
 document.addEventListener('htmx:sendError', ({ detail: { elt, xhr } }) => showFailure(elt, xhr));
+
+// The message about an action on findings. A page that can refresh itself better than this cancels the event.
+document.addEventListener('htmx:load', ({ target: toast }) => {
+  if (!toast.matches('.toast[data-outcome]')) return;
+  document.querySelectorAll('.toast:not([data-outcome=running])').forEach((other) => other === toast || other.remove());
+  if (toast.dataset.outcome === 'ended' && document.dispatchEvent(new Event('merlon:changed', { cancelable: true }))) {
+    htmx.ajax('GET', location.pathname + location.search, { target: '#content', select: '#content', swap: 'outerHTML' }).catch(() => {});
+  }
+});
+
+document.addEventListener('htmx:afterSwap', ({ detail }) => {
+  if (detail.target.id === 'toasts') document.getElementById('drawer').close();
+});
 
 // Uploads. htmx would wrap the file in a multipart body, and imports take it as it is.
 

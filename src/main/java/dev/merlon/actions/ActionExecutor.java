@@ -8,9 +8,11 @@ import dev.merlon.findings.decisions.Decision;
 import dev.merlon.findings.decisions.DecisionResult;
 import dev.merlon.findings.decisions.Target;
 import dev.merlon.findings.decisions.TriageService;
+import dev.merlon.findings.decisions.UndoService;
 import dev.merlon.findings.query.FindingService;
 import dev.merlon.tickets.TicketService;
 import java.util.List;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
 /** Applies an action to one chunk of findings, or counts what that would change. */
@@ -19,11 +21,13 @@ class ActionExecutor {
     private final TriageService triage;
     private final TicketService tickets;
     private final FindingService findings;
+    private final UndoService undo;
 
-    ActionExecutor(TriageService triage, TicketService tickets, FindingService findings) {
+    ActionExecutor(TriageService triage, TicketService tickets, FindingService findings, UndoService undo) {
         this.triage = triage;
         this.tickets = tickets;
         this.findings = findings;
+        this.undo = undo;
     }
 
     /** Returns the numbers that {@link #apply} would, and rejects what it would reject. */
@@ -38,7 +42,10 @@ class ActionExecutor {
     DecisionResult apply(FindingAction action, List<Target> targets, Decider decider) {
         Decision decision = action.decision();
         if (decision != null) {
-            return triage.decideInBulk(targets, decision, decider);
+            Supplier<DecisionResult> decide = () -> triage.decideInBulk(targets, decision, decider);
+            return action.undoId() == null
+                    ? decide.get()
+                    : undo.record(action.undoId(), targets, decider.actor(), decide);
         }
         List<FindingId> needing = findNeedingTickets(action, targets);
         tickets.queue(

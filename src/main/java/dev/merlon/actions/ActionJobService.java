@@ -1,5 +1,7 @@
 package dev.merlon.actions;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.kagkarlsson.scheduler.task.Task;
 import dev.merlon.audit.AuditContext;
 import dev.merlon.domain.Ids;
@@ -75,11 +77,18 @@ public class ActionJobService {
         repository.deleteFinishedBefore(clock.instant().minus(RETENTION));
     }
 
+    /** An undoable action's job has its {@code undoId} as its id. */
+    void requireEnded(UUID undoId) {
+        if (repository.find(undoId).filter(job -> job.finishedAt() == null).isPresent()) {
+            throw MerlonException.conflict("the action is still running; undo it when it has ended");
+        }
+    }
+
     /** Stores the job together with the findings that match now. Later matches are not added. */
     @Transactional
     ActionJob start(FindingAction action, FindingQuery query, AccessScope access, Decider decider) {
         Instant now = clock.instant();
-        UUID id = AuditContext.setTarget(Ids.newId(now));
+        UUID id = AuditContext.setTarget(requireNonNullElse(action.undoId(), Ids.newId(now)));
         long total = repository.insertTargets(id, query, access);
         AuditContext.addDetail("matched", total);
         repository.insert(id, action, total, decider, now);

@@ -10,7 +10,12 @@ public enum ActionType {
     EXTEND,
     ASSIGN,
     COMMENT,
-    TICKET;
+    TICKET,
+    UNDO;
+
+    public boolean isUndoable() {
+        return this != COMMENT && this != TICKET && this != UNDO;
+    }
 
     @Override
     public String toString() {

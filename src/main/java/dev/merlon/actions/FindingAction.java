@@ -4,14 +4,20 @@ import dev.merlon.findings.decisions.Decision;
 import dev.merlon.findings.decisions.Target;
 import dev.merlon.tickets.TicketRequest;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A decision, or else a request for tickets. A job stores it as JSON, so the components must keep their names. */
+/**
+ * A decision, or else a request for tickets. A job stores it as JSON, so the components must keep their names.
+ *
+ * @param undoId the id under which to keep what the decision replaces, or null not to keep it
+ */
 public record FindingAction(
         ActionType type,
         @Nullable Decision decision,
-        @Nullable TicketRequest ticket) {
+        @Nullable TicketRequest ticket,
+        @Nullable UUID undoId) {
     /** Refreshing an image takes time for each of its advisories, and one image may have thousands. */
     private static final int MAX_ADVISORIES_PER_CHUNK = 50_000;
 
@@ -38,6 +44,11 @@ public record FindingAction(
         return new FindingAction(
                 type,
                 decision == null ? null : decision.mapText(change),
-                ticket == null ? null : ticket.mapText(change));
+                ticket == null ? null : ticket.mapText(change),
+                undoId);
+    }
+
+    FindingAction undoableBy(UUID id) {
+        return new FindingAction(type, decision, ticket, id);
     }
 }

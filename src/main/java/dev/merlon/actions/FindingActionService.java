@@ -1,15 +1,21 @@
 package dev.merlon.actions;
 
 import dev.merlon.audit.AuditContext;
+import dev.merlon.domain.Ids;
 import dev.merlon.findings.decisions.Decider;
+import dev.merlon.findings.decisions.Decision;
 import dev.merlon.findings.decisions.DecisionResult;
 import dev.merlon.findings.decisions.Target;
 import dev.merlon.findings.decisions.TargetSelector;
+import dev.merlon.findings.decisions.UndoService;
 import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.identity.AccessScope;
+import dev.merlon.infra.RequestLimits;
 import dev.merlon.leaks.ReportedSecretService;
 import dev.merlon.tenancy.SubjectLocks;
+import java.time.Clock;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -21,41 +27,54 @@ public class FindingActionService {
      * The number of findings that matched, and what became of them.
      *
      * @param result with a job, a forecast for only some of the findings
+     * @param undoId null unless the action is undoable and has changed something, or may yet
      */
     public record Outcome(
-            long matched, DecisionResult result, @Nullable ActionJob job) {}
+            long matched,
+            DecisionResult result,
+            @Nullable ActionJob job,
+            @Nullable UUID undoId) {}
 
     private final TargetSelector selector;
     private final ActionExecutor executor;
     private final ActionJobService jobs;
     private final SubjectLocks locks;
     private final ReportedSecretService secrets;
+    private final UndoService undo;
+    private final RequestLimits limits;
+    private final Clock clock;
 
     FindingActionService(
             TargetSelector selector,
             ActionExecutor executor,
             ActionJobService jobs,
             SubjectLocks locks,
-            ReportedSecretService secrets) {
+            ReportedSecretService secrets,
+            UndoService undo,
+            RequestLimits limits,
+            Clock clock) {
         this.selector = selector;
         this.executor = executor;
         this.jobs = jobs;
         this.locks = locks;
         this.secrets = secrets;
+        this.undo = undo;
+        this.limits = limits;
+        this.clock = clock;
     }
 
-    /**
-     * Acts on the findings that match a query.
-     *
-     * @param ids if not null, the findings to act on. All of them must match the query, or none is changed.
-     */
-    public Outcome run(
-            FindingAction action,
-            @Nullable List<String> ids,
-            FindingQuery query,
-            boolean isDryRun,
-            AccessScope access,
-            Decider decider) {
+    /** If the body names findings by their ids, all of them must be within the scope, or none is changed. */
+    public Outcome run(ActionBody body, AccessScope access, Decider decider) {
+        FindingAction action = Boolean.TRUE.equals(body.undoable())
+                ? body.toAction().undoableBy(Ids.newId(clock.instant()))
+                : body.toAction();
+        List<String> ids = body.ids(limits.bulkIds());
+        FindingQuery query = body.toQuery();
+        boolean isDryRun = Boolean.TRUE.equals(body.dryRun());
+        if (action.decision() instanceof Decision.Undo request) {
+            undo.requireUndoable(request.undoId(), decider.actor());
+            jobs.requireEnded(request.undoId());
+        }
         if (isDryRun) {
             AuditContext.cancel();
         }
@@ -69,7 +88,8 @@ public class FindingActionService {
         if (action.firstChunkOf(targets).size() == targets.size()) {
             DecisionResult result =
                     isDryRun ? executor.countChanges(action, targets, decider) : apply(action, targets, decider);
-            return new Outcome(targets.size(), result, null);
+            return new Outcome(
+                    targets.size(), result, null, isDryRun || result.changed() == 0 ? null : action.undoId());
         }
         FindingQuery all = ids == null ? query : query.with(FindingQuery.FINDING_IDS, ids);
         return isDryRun
@@ -97,7 +117,7 @@ public class FindingActionService {
             changed.addAndGet(result.changed());
             requested.addAndGet(result.requested());
         });
-        return new Outcome(matched.get(), new DecisionResult(changed.get(), requested.get(), null), null);
+        return new Outcome(matched.get(), new DecisionResult(changed.get(), requested.get(), null), null, null);
     }
 
     private Outcome startJob(
@@ -108,6 +128,6 @@ public class FindingActionService {
                 ? count(action, query, access, decider).result()
                 : executor.countChanges(action, sample, decider);
         ActionJob job = jobs.start(action.mapText(secrets::mask), query, access, decider);
-        return new Outcome(job.total(), forecast, job);
+        return new Outcome(job.total(), forecast, job, action.undoId());
     }
 }

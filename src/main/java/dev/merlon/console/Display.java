@@ -1,6 +1,7 @@
 package dev.merlon.console;
 
 import dev.merlon.domain.Kind;
+import dev.merlon.infra.errors.MerlonException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -63,6 +64,11 @@ public final class Display {
                 ? "Image"
                 : StringUtils.capitalize(
                         constant.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+    }
+
+    /** Services word their errors for the API: in lower case, and without a full stop. */
+    public static String sentence(MerlonException error) {
+        return StringUtils.capitalize(error.getMessage()) + ".";
     }
 
     /** Whether text from a scanner or a user may become a link. */

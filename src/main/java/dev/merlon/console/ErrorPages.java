@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
-import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.servlet.View;
@@ -63,11 +62,6 @@ class ErrorPages {
                         "this form has expired, and nothing was changed; reload it, and check that cookies are allowed"));
     }
 
-    /** Services word their errors for the API: in lower case, and without a full stop. */
-    static String sentence(MerlonException error) {
-        return StringUtils.capitalize(error.getMessage()) + ".";
-    }
-
     private static String templateFor(HttpServletRequest request) {
         return Pages.isFromScript(request) ? "errorMessage" : "error";
     }
@@ -84,7 +78,7 @@ class ErrorPages {
         };
         return Map.of(
                 "title", title,
-                "message", sentence(error),
+                "message", Display.sentence(error),
                 "field", Objects.toString(error.context().get("name"), ""),
                 "version", Objects.toString(error.context().get(Form.VERSION), ""));
     }

@@ -41,8 +41,18 @@ public final class Form {
         return text(name).isBlank() ? null : text(name).strip();
     }
 
-    public boolean isChecked(String name) {
+    public boolean has(String name) {
         return fields.containsKey(name);
+    }
+
+    /** A browser sends a box only if it is ticked. */
+    public boolean isChecked(String name) {
+        return has(name);
+    }
+
+    /** Returns the fields as the query of a link that has no path yet. */
+    public Link toLink() {
+        return Link.to("").withAll(fields);
     }
 
     /** Returns the values of the ticked boxes that have this name. */

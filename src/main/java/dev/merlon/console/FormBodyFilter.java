@@ -35,11 +35,17 @@ final class FormBodyFilter extends OncePerRequestFilter {
         // A POST takes nothing from its query, so a password or a CSRF token is never valid in a URL.
         String encoded =
                 request.getMethod().equals("POST") ? formOf(request) : Objects.toString(request.getQueryString(), "");
-        MultiValueMap<String, String> fields = new LinkedMultiValueMap<>();
+        chain.doFilter(new WithFields(request, parse(encoded)), response);
+    }
+
+    static Map<String, String[]> parse(String encoded) {
+        MultiValueMap<String, String> values = new LinkedMultiValueMap<>();
         WWWFormCodec.parse(encoded, UTF_8)
-                .forEach(field -> fields.add(
+                .forEach(field -> values.add(
                         field.getName(), Validate.storable("a field", Objects.toString(field.getValue(), ""))));
-        chain.doFilter(new WithFields(request, fields), response);
+        Map<String, String[]> fields = new LinkedHashMap<>();
+        values.forEach((name, texts) -> fields.put(name, texts.toArray(String[]::new)));
+        return fields;
     }
 
     private static String formOf(HttpServletRequest request) throws IOException {
@@ -56,11 +62,11 @@ final class FormBodyFilter extends OncePerRequestFilter {
     }
 
     private static final class WithFields extends HttpServletRequestWrapper {
-        private final Map<String, String[]> fields = new LinkedHashMap<>();
+        private final Map<String, String[]> fields;
 
-        WithFields(HttpServletRequest request, MultiValueMap<String, String> parsed) {
+        WithFields(HttpServletRequest request, Map<String, String[]> fields) {
             super(request);
-            parsed.forEach((name, values) -> fields.put(name, values.toArray(String[]::new)));
+            this.fields = fields;
         }
 
         @Override

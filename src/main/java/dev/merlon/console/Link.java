@@ -25,12 +25,7 @@ public record Link(String path, Map<String, List<String>> parameters) {
     /** The page that the request asks for. */
     public static Link of(HttpServletRequest request) {
         Link link = to(request.getRequestURI());
-        if (request.getMethod().equals("GET")) {
-            for (var parameter : request.getParameterMap().entrySet()) {
-                link = link.withAll(parameter.getKey(), List.of(parameter.getValue()));
-            }
-        }
-        return link;
+        return request.getMethod().equals("GET") ? link.withAll(request.getParameterMap()) : link;
     }
 
     /** Adds one segment to the path, whatever characters it has. */
@@ -48,14 +43,28 @@ public record Link(String path, Map<String, List<String>> parameters) {
     }
 
     public Link withAll(String name, Collection<?> values) {
-        List<String> texts = values.stream()
-                .map(Objects::toString)
-                .filter(text -> !text.isBlank())
-                .distinct()
-                .toList();
+        List<String> texts = textsOf(values);
         Map<String, List<String>> changed = new LinkedHashMap<>(parameters);
         changed.compute(name, (same, old) -> texts.isEmpty() ? null : texts);
         return new Link(path, changed);
+    }
+
+    Link withAll(Map<String, String[]> fields) {
+        Map<String, List<String>> all = new LinkedHashMap<>(parameters);
+        fields.forEach((name, values) -> all.put(name, textsOf(List.of(values))));
+        all.values().removeIf(List::isEmpty);
+        return new Link(path, all);
+    }
+
+    /** Adds a value to those that the parameter has. */
+    public Link adding(String name, String value) {
+        return withAll(
+                name, Stream.concat(values(name).stream(), Stream.of(value)).toList());
+    }
+
+    /** Sets the parameters of an encoded {@link #query}. */
+    public Link withQuery(String query) {
+        return withAll(FormBodyFilter.parse(query));
     }
 
     public Link without(String... names) {
@@ -82,5 +91,13 @@ public record Link(String path, Map<String, List<String>> parameters) {
 
     public String url() {
         return parameters.isEmpty() ? path : path + "?" + query();
+    }
+
+    private static List<String> textsOf(Collection<?> values) {
+        return values.stream()
+                .map(Objects::toString)
+                .filter(text -> !text.isBlank())
+                .distinct()
+                .toList();
     }
 }

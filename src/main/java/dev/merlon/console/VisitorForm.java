@@ -48,7 +48,7 @@ public final class VisitorForm {
     }
 
     public @Nullable String errorOf(String field) {
-        return error != null && invalidField.equals(field) ? ErrorPages.sentence(error) : null;
+        return error != null && invalidField.equals(field) ? Display.sentence(error) : null;
     }
 
     public @Nullable String generalError() {

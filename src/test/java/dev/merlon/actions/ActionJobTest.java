@@ -72,7 +72,7 @@ class ActionJobTest {
 
     @Test
     void aChunkIsAlsoLimitedByItsAdvisoriesButHasAtLeastOneFinding() {
-        FindingAction action = new FindingAction(ActionType.ASSIGN, new Decision.Assign(null), null);
+        FindingAction action = new FindingAction(ActionType.ASSIGN, new Decision.Assign(null), null, null);
 
         assertThat(action.firstChunkOf(Collections.nCopies(30, imageWith(2_000))))
                 .hasSize(25);

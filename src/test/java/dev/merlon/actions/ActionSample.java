@@ -19,7 +19,11 @@ class ActionSample implements Sample {
                 insert into action_job (tenant_id, id, created_at, total, actor_id, actor_name, type, action)
                 values ('%1$s', '%2$s', now(), 1, gen_random_uuid(), '%4$s', 'COMMENT', '{}');
                 insert into action_target (tenant_id, job_id, number, finding_id, subject_id, ref)
-                values ('%1$s', '%2$s', 1, '%3$s', '%3$s', 'b:main')
+                values ('%1$s', '%2$s', 1, '%3$s', '%3$s', 'b:main');
+                insert into decision_undo (tenant_id, undo_id, finding_id, actor_id, created_at, replaced)
+                values ('%1$s', '%2$s', '%3$s', gen_random_uuid(), now(), '{}');
+                insert into saved_view (tenant_id, id, user_id, name, query)
+                select tenant_id, gen_random_uuid(), id, '%4$s', 'severity=HIGH' from app_user where tenant_id = '%1$s' limit 1
                 """.formatted(ids.get("tenantId"), job, ids.get("findingId"), TenantFixture.MARK));
         ids.put("actionId", job);
 

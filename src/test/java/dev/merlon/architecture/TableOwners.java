@@ -26,6 +26,8 @@ final class TableOwners {
                 "scan_stream",
                 "finding_advisory",
                 "allowlist",
+                "decision_undo",
+                "saved_view",
                 "exception_request",
                 "exception_target",
                 "vex_statement",

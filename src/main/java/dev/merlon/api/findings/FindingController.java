@@ -3,10 +3,10 @@ package dev.merlon.api.findings;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.merlon.api.findings.TriageBodies.AllowlistBody;
-import dev.merlon.api.findings.TriageBodies.BulkAllowlistBody;
-import dev.merlon.api.findings.TriageBodies.OverrideBody;
-import dev.merlon.api.findings.TriageBodies.UnallowlistBody;
+import dev.merlon.actions.TriageBodies.AllowlistBody;
+import dev.merlon.actions.TriageBodies.BulkAllowlistBody;
+import dev.merlon.actions.TriageBodies.OverrideBody;
+import dev.merlon.actions.TriageBodies.UnallowlistBody;
 import dev.merlon.autofix.AllowlistReviewService;
 import dev.merlon.catalog.AccessScopeResolver;
 import dev.merlon.catalog.ScopeParameters;

@@ -19,7 +19,6 @@ public record SortParameters(
         SortOrder sort) {
 
     public FindingOrder toOrder(SortBy byDefault) {
-        SortBy by = requireNonNullElse(sortBy, byDefault);
-        return new FindingOrder(by, requireNonNullElse(sort, by == SortBy.DUE_AT ? SortOrder.ASC : SortOrder.DESC));
+        return FindingOrder.of(requireNonNullElse(sortBy, byDefault), sort);
     }
 }

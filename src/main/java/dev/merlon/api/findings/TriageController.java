@@ -1,6 +1,7 @@
 package dev.merlon.api.findings;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.merlon.actions.ActionBody;
 import dev.merlon.actions.ActionJob;
 import dev.merlon.actions.ActionJobService;
 import dev.merlon.actions.FindingActionService;
@@ -15,7 +16,6 @@ import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
-import dev.merlon.infra.RequestLimits;
 import dev.merlon.infra.paging.PageParameters;
 import dev.merlon.infra.paging.Pager;
 import dev.merlon.infra.web.Reply;
@@ -49,6 +49,10 @@ class TriageController {
             @Schema(description = "Present if the action goes on in the background") @Nullable
             ActionJob job,
 
+            @Schema(description = "With `undoable`: what to send with the action `undo`. Absent if nothing changed")
+            @Nullable
+            UUID undoId,
+
             @JsonUnwrapped ApprovalNotice approval)
             implements Reply {}
 
@@ -62,7 +66,6 @@ class TriageController {
     private final HistoryService history;
     private final AccessScopeResolver scopes;
     private final Pager pager;
-    private final RequestLimits limits;
 
     TriageController(
             FindingActionService actions,
@@ -70,15 +73,13 @@ class TriageController {
             TargetSelector selector,
             HistoryService history,
             AccessScopeResolver scopes,
-            Pager pager,
-            RequestLimits limits) {
+            Pager pager) {
         this.actions = actions;
         this.jobs = jobs;
         this.selector = selector;
         this.history = history;
         this.scopes = scopes;
         this.pager = pager;
-        this.limits = limits;
     }
 
     @PostMapping("/findings/actions")
@@ -86,27 +87,25 @@ class TriageController {
     @Audited("act-on-findings")
     @Operation(
             summary =
-                    "Allowlist, unallowlist, override, extend, assign, comment on or create tickets for findings of any kind")
+                    "Allowlist, unallowlist, override, extend, assign, comment on or create tickets for findings of any kind, or undo that")
     @ApiResponse(responseCode = "200", description = "The action is done")
     @ApiResponse(
             responseCode = "202",
             description = "The action needs approval and is only requested, or is large and goes on in a job")
     ResponseEntity<ActionReply> actOnFindings(@RequestBody ActionBody body, ScopeParameters scope, Caller caller) {
-        FindingActionService.Outcome outcome = actions.run(
-                body.toAction(),
-                body.ids(limits.bulkIds()),
-                body.toQuery(),
-                Boolean.TRUE.equals(body.dryRun()),
-                scopes.resolve(caller, scope),
-                Decider.of(caller));
+        FindingActionService.Outcome outcome = actions.run(body, scopes.resolve(caller, scope), Decider.of(caller));
         if (outcome.job() != null) {
             return ResponseEntity.accepted()
                     .body(new ActionReply(
-                            outcome.matched(), null, outcome.job(), ApprovalNotice.ofJob(outcome.result())));
+                            outcome.matched(),
+                            null,
+                            outcome.job(),
+                            outcome.undoId(),
+                            ApprovalNotice.ofJob(outcome.result())));
         }
         ApprovalNotice approval = ApprovalNotice.of(outcome.result());
         return ResponseEntity.status(approval.statusOr(HttpStatus.OK))
-                .body(new ActionReply(outcome.matched(), outcome.result().changed(), null, approval));
+                .body(new ActionReply(outcome.matched(), outcome.result().changed(), null, outcome.undoId(), approval));
     }
 
     @GetMapping("/findings/actions/{actionId}")

@@ -1,9 +1,9 @@
 package dev.merlon.api.scpm;
 
+import dev.merlon.actions.TriageBodies.AllowlistBody;
 import dev.merlon.api.findings.ApprovalNotice;
 import dev.merlon.api.findings.FindingController;
 import dev.merlon.api.findings.KindFilter;
-import dev.merlon.api.findings.TriageBodies.AllowlistBody;
 import dev.merlon.catalog.ScopeParameters;
 import dev.merlon.domain.Kind;
 import dev.merlon.domain.SupplyChainDetails;

@@ -10,6 +10,7 @@ import dev.merlon.findings.history.HistoryNote;
 import dev.merlon.findings.history.HistoryType;
 import dev.merlon.infra.Patch;
 import java.time.Instant;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Decision.SetOverrides.class, name = "override"),
     @JsonSubTypes.Type(value = Decision.ExtendDueDate.class, name = "extend"),
     @JsonSubTypes.Type(value = Decision.Assign.class, name = "assign"),
-    @JsonSubTypes.Type(value = Decision.Comment.class, name = "comment")
+    @JsonSubTypes.Type(value = Decision.Comment.class, name = "comment"),
+    @JsonSubTypes.Type(value = Decision.Undo.class, name = "undo")
 })
 public sealed interface Decision {
     /** Returns the decision with its free text changed, as for masking. */
@@ -120,6 +122,19 @@ public sealed interface Decision {
         @Override
         public HistoryNote toHistoryNote() {
             return new HistoryNote(HistoryType.ASSIGN, null);
+        }
+    }
+
+    /** Puts back what an action replaced, on the findings about which nothing has been decided since. */
+    record Undo(UUID undoId) implements Decision {
+        @Override
+        public Decision mapText(UnaryOperator<String> change) {
+            return this;
+        }
+
+        @Override
+        public HistoryNote toHistoryNote() {
+            return new HistoryNote(HistoryType.UNDO, null);
         }
     }
 

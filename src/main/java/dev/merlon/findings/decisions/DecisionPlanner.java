@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
@@ -21,6 +22,7 @@ class DecisionPlanner {
     private final DecisionRepository decisions;
     private final AllowlistRepository allowlists;
     private final ExtensionRepository extensions;
+    private final UndoRepository undos;
     private final ReportedCodeRepository code;
     private final AllowlistExpiryJob expiry;
     private final HistoryService history;
@@ -32,6 +34,7 @@ class DecisionPlanner {
             DecisionRepository decisions,
             AllowlistRepository allowlists,
             ExtensionRepository extensions,
+            UndoRepository undos,
             ReportedCodeRepository code,
             AllowlistExpiryJob expiry,
             HistoryService history,
@@ -41,6 +44,7 @@ class DecisionPlanner {
         this.decisions = decisions;
         this.allowlists = allowlists;
         this.extensions = extensions;
+        this.undos = undos;
         this.code = code;
         this.expiry = expiry;
         this.history = history;
@@ -55,6 +59,8 @@ class DecisionPlanner {
             return planAllowlist(targets, allowlist, actor, approver);
         } else if (decision instanceof Decision.RemoveAllowlist removal) {
             return planRemoval(targets, removal, actor);
+        } else if (decision instanceof Decision.Undo undo) {
+            return planUndo(targets, undo, actor);
         } else if (decision instanceof Decision.SetOverrides overrides) {
             return Plan.of(decision, targets, decisions.findOverrideChanges(targets, overrides), changed -> {
                 decisions.override(changed, overrides);
@@ -118,6 +124,25 @@ class DecisionPlanner {
             if (!withoutAny.isEmpty()) {
                 publisher.publishEvent(new AllowlistsChanged(withoutAny, false, actor.id()));
             }
+        });
+    }
+
+    private Plan planUndo(List<Target> targets, Decision.Undo undo, Actor actor) {
+        List<FieldChange> changes = undos.findChanges(undo.undoId(), Target.findingIds(targets));
+        return Plan.of(undo, targets, changes, changed -> {
+            undos.restore(undo.undoId(), Target.findingIds(changed));
+            refresh(changed, Cause.LIFTED_ALLOWLIST, "undone", actor);
+            changes.stream()
+                    .filter(change -> UndoRepository.ALLOWLIST_TYPE.equals(change.field()))
+                    .collect(Collectors.groupingBy(change -> change.to() != null))
+                    .forEach((hasAllowlist, group) -> publisher.publishEvent(
+                            new AllowlistsChanged(FieldChange.findingIds(group), hasAllowlist, actor.id())));
+            // An allowlist's expiry may have passed while it was lifted.
+            allowlists.findInForce(Target.findingIds(changed)).stream()
+                    .flatMap(allowlist -> Stream.ofNullable(allowlist.expiresAt()))
+                    .filter(expiresAt -> !expiresAt.isAfter(clock.instant()))
+                    .findAny()
+                    .ifPresent(expiry::schedule);
         });
     }
 

@@ -24,7 +24,7 @@ public final class TeamNames {
     }
 
     /** Leaves out a deleted team that the finding has not lost yet. */
-    List<OwningTeam> of(Finding finding) {
+    public List<OwningTeam> of(Finding finding) {
         return finding.ownership().teamIds().stream()
                 .map(id -> teamById.get().get(id))
                 .filter(Objects::nonNull)

@@ -21,6 +21,7 @@ public enum HistoryType {
     COMMENT,
     TICKET,
     EXTEND,
+    UNDO,
 
     // What became of a request for an exception. An approved one has the type of its action.
     EXCEPTION_REQUESTED,

@@ -27,7 +27,12 @@ public class FacetService {
 
     /** Returns the facet's most frequent values, largest first. The query's filters on that field are ignored. */
     public List<FacetValue> count(Facet facet, FindingQuery query, AccessScope access, int limit) {
-        List<FacetValue> values = facets.count(facet, facet.withoutOwnFilters(query), access, limit);
+        return countWithin(facet, facet.withoutOwnFilters(query), access, limit);
+    }
+
+    /** Like {@link #count}, but all of the query's filters apply. */
+    public List<FacetValue> countWithin(Facet facet, FindingQuery query, AccessScope access, int limit) {
+        List<FacetValue> values = facets.count(facet, query, access, limit);
         Map<String, String> names = switch (facet) {
             case TEAM ->
                 teams.findAll().stream()

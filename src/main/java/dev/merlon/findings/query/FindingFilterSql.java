@@ -138,6 +138,12 @@ final class FindingFilterSql {
             onRow.and("finding_id = any(" + ids + ")");
             candidateQueries.add("select unnest(" + ids + ") as candidate_id");
         }
+        UUID undoId = query.get(FindingQuery.UNDO_ID);
+        if (undoId != null) {
+            String changed = "select finding_id as candidate_id from decision_undo where undo_id = " + bind(undoId);
+            onRow.and("exists (" + changed + " and finding_id = finding_state.finding_id offset 0)");
+            candidateQueries.add(changed);
+        }
         String scanId = query.get(FindingQuery.SCAN_ID);
         if (scanId != null) {
             Ids.parse(scanId).ifPresentOrElse(id -> onRow.and(OPEN_AT_SCAN, id), () -> onStateGroup.and("false"));

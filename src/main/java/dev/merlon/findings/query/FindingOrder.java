@@ -1,5 +1,7 @@
 package dev.merlon.findings.query;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.merlon.findings.Finding;
 import dev.merlon.infra.paging.SortOrder;
 import java.time.Instant;
@@ -9,6 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** The order of a list of findings. Ties are broken by id, which follows the time when a finding was first seen. */
 public record FindingOrder(SortBy by, SortOrder direction) {
     public static final FindingOrder MOST_URGENT_FIRST = new FindingOrder(SortBy.PRIORITY, SortOrder.DESC);
+
+    /** Without a direction, the earliest due date comes first, and the highest of anything else. */
+    public static FindingOrder of(SortBy by, @Nullable SortOrder direction) {
+        return new FindingOrder(
+                by, requireNonNullElse(direction, by == SortBy.DUE_AT ? SortOrder.ASC : SortOrder.DESC));
+    }
 
     /** What to sort by. {@code TIME} is when the finding was first seen. Findings without a due date come last. */
     public enum SortBy {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,8 @@ public final class FindingQuery {
     public static final AnyOf<String> REPOSITORY_IDS = new AnyOf<>();
     /** An import, cloud scan or pentest. Matches the findings of its streams that were not fixed at that scan. */
     public static final Filter<String> SCAN_ID = new Filter<>();
+    /** Matches the findings that the action with this {@code undoId} changed, until that is undone. */
+    public static final Filter<UUID> UNDO_ID = new Filter<>();
 
     /** Each is {@code name} or {@code owner/name}. */
     public static final AnyOf<String> REPOSITORY_NAMES = new AnyOf<>();

@@ -5,6 +5,7 @@ import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import com.github.kagkarlsson.scheduler.task.schedule.FixedDelay;
 import dev.merlon.actions.ActionJobService;
 import dev.merlon.events.EventPruner;
+import dev.merlon.findings.decisions.UndoService;
 import dev.merlon.identity.TenantService;
 import dev.merlon.pullrequests.CheckService;
 import dev.merlon.tenancy.JobQueue;
@@ -42,9 +43,10 @@ class RetentionJob {
     }
 
     @Bean
-    Task<Void> startRetention(TenantService tenants, ActionJobService actionJobs) {
+    Task<Void> startRetention(TenantService tenants, ActionJobService actionJobs, UndoService undo) {
         return Tasks.recurring("retention", FixedDelay.ofHours(1)).execute((job, context) -> {
             tenants.forEach(actionJobs::pruneFinished);
+            tenants.forEach(undo::prune);
             if (settings.isOn()) {
                 tenants.forEach(this::startStep);
             }

@@ -38,6 +38,7 @@ class ScrubbedColumns {
                 table("exception_request").json("decision").text("comment"),
                 table("vex_statement").text("detail"),
                 table("action_job").json("action"),
+                table("decision_undo").json("replaced"),
                 table("event").text("reason").json("data").linkedBy(FINDING_AND_NUMBER),
                 table("import").json("receipt").linkedBy(STREAM_IDS),
                 table("ticket")

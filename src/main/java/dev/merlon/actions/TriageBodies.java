@@ -1,4 +1,4 @@
-package dev.merlon.api.findings;
+package dev.merlon.actions;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -31,7 +31,7 @@ public final class TriageBodies {
         return ids;
     }
 
-    record OverrideBody(
+    public record OverrideBody(
             @Schema(
                     implementation = String.class,
                     nullable = true,
@@ -50,7 +50,7 @@ public final class TriageBodies {
             @Schema(hidden = true) @Nullable String id) {
 
         /** A body with an id is a record that was read and is sent back. Its unchanged overrides are no new decision. */
-        Decision toDecision() {
+        public Decision toDecision() {
             return new Decision.SetOverrides(severity(), priority(), notes(), id == null);
         }
 
@@ -86,14 +86,14 @@ public final class TriageBodies {
             @Schema(description = "When the allowlist ends; never, if absent") @Nullable
             Instant expiresAt) {
 
-        Decision toDecision(@Nullable String advisory, @Nullable Justification justification) {
+        public Decision toDecision(@Nullable String advisory, @Nullable Justification justification) {
             String reason = Validate.text("allowlistReason", allowlistReason, MAX_TEXT_LENGTH);
             return new Decision.AddAllowlist(
                     Validate.required("allowlistType", allowlistType), reason, justification, expiresAt, advisory);
         }
     }
 
-    record BulkAllowlistBody(
+    public record BulkAllowlistBody(
             @Schema(requiredMode = Schema.RequiredMode.REQUIRED, implementation = String[].class, nullable = true)
             Patch<List<String>> findingIds,
 
@@ -106,12 +106,12 @@ public final class TriageBodies {
             @Schema(description = "When the allowlist ends; never, if absent") @Nullable
             Instant expiresAt) {
 
-        Decision toDecision() {
+        public Decision toDecision() {
             return new AllowlistBody(allowlistReason, allowlistType, expiresAt).toDecision(null, null);
         }
 
         /** Accepts null as an empty list. A missing field is an error, because it was probably misspelt. */
-        List<String> requireIds(int max) {
+        public List<String> requireIds(int max) {
             if (!findingIds.isGiven()) {
                 throw MerlonException.missing("findingIds");
             }
@@ -120,10 +120,10 @@ public final class TriageBodies {
     }
 
     @AlsoAccepts(fields = "unallowlistType")
-    record UnallowlistBody(
+    public record UnallowlistBody(
             @Schema(requiredMode = Schema.RequiredMode.REQUIRED) @Nullable
             String unallowlistReason) {
-        Decision toDecision(@Nullable String advisory) {
+        public Decision toDecision(@Nullable String advisory) {
             return new Decision.RemoveAllowlist(
                     Validate.text("unallowlistReason", unallowlistReason, MAX_TEXT_LENGTH), advisory);
         }

@@ -1,4 +1,4 @@
-package dev.merlon.api.findings;
+package dev.merlon.actions;
 
 import static dev.merlon.actions.ActionType.ALLOWLIST;
 import static dev.merlon.actions.ActionType.ASSIGN;
@@ -8,12 +8,11 @@ import static dev.merlon.actions.ActionType.OVERRIDE;
 import static dev.merlon.actions.ActionType.TICKET;
 import static dev.merlon.actions.ActionType.UNALLOWLIST;
 
-import dev.merlon.actions.ActionType;
-import dev.merlon.actions.FindingAction;
-import dev.merlon.api.findings.TriageBodies.AllowlistBody;
-import dev.merlon.api.findings.TriageBodies.OverrideBody;
-import dev.merlon.api.findings.TriageBodies.UnallowlistBody;
+import dev.merlon.actions.TriageBodies.AllowlistBody;
+import dev.merlon.actions.TriageBodies.OverrideBody;
+import dev.merlon.actions.TriageBodies.UnallowlistBody;
 import dev.merlon.catalog.GitNames;
+import dev.merlon.domain.Ids;
 import dev.merlon.domain.vex.Justification;
 import dev.merlon.findings.AllowlistType;
 import dev.merlon.findings.decisions.Decision;
@@ -28,13 +27,14 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The request body of {@code POST /findings/actions}. Each action takes only its own fields. */
-record ActionBody(
+/** An action as {@code POST /findings/actions} and the console's forms ask for it. Each action takes only its own fields. */
+public record ActionBody(
         @Schema(requiredMode = Schema.RequiredMode.REQUIRED) @Nullable
         ActionType action,
 
@@ -55,6 +55,13 @@ record ActionBody(
 
         @Schema(description = "Counts the findings that would change, and changes nothing") @Nullable
         Boolean dryRun,
+
+        @Schema(description = "Keeps what the action replaces, and returns an `undoId`. Not for comments and tickets")
+        @Nullable
+        Boolean undoable,
+
+        @Schema(description = "Required for `undo`, in place of `findingIds` and `filter`") @Nullable
+        String undoId,
 
         @Schema(description = "For `allowlist` and `unallowlist`: the id or an alias of the one advisory to decide on")
         @Nullable
@@ -131,40 +138,45 @@ record ActionBody(
     FindingAction toAction() {
         ActionType type = Validate.required("action", action);
         rejectFieldsOfOtherActions();
+        TicketRequest ticket = type == ActionType.TICKET
+                ? new TicketRequest(assignees, campaignId, campaignTitle, message, project, userCanonicalId)
+                : null;
+        return new FindingAction(type, toDecision(type), ticket, null);
+    }
+
+    private @Nullable Decision toDecision(ActionType type) {
         return switch (type) {
             case ALLOWLIST ->
-                new FindingAction(
-                        type,
-                        new AllowlistBody(allowlistReason, allowlistType, expiresAt)
-                                .toDecision(advisoryId(), justification),
-                        null);
-            case UNALLOWLIST ->
-                new FindingAction(type, new UnallowlistBody(unallowlistReason).toDecision(advisoryId()), null);
-            case OVERRIDE -> new FindingAction(type, toOverrides(), null);
-            case EXTEND -> new FindingAction(type, toExtension(), null);
-            case ASSIGN -> new FindingAction(type, new Decision.Assign(emailAddress()), null);
-            case COMMENT ->
-                new FindingAction(
-                        type, new Decision.Comment(Validate.text("text", text, TriageBodies.MAX_TEXT_LENGTH)), null);
-            case TICKET ->
-                new FindingAction(
-                        type,
-                        null,
-                        new TicketRequest(assignees, campaignId, campaignTitle, message, project, userCanonicalId));
+                new AllowlistBody(allowlistReason, allowlistType, expiresAt).toDecision(advisoryId(), justification);
+            case UNALLOWLIST -> new UnallowlistBody(unallowlistReason).toDecision(advisoryId());
+            case OVERRIDE -> toOverrides();
+            case EXTEND -> toExtension();
+            case ASSIGN -> new Decision.Assign(emailAddress());
+            case COMMENT -> new Decision.Comment(Validate.text("text", text, TriageBodies.MAX_TEXT_LENGTH));
+            case UNDO -> new Decision.Undo(parsedUndoId());
+            case TICKET -> null;
         };
     }
 
     /** Returns null if the findings are selected by a filter. */
     @Nullable
     List<String> ids(int max) {
-        if ((findingIds == null) == (filter == null)) {
+        if (action == ActionType.UNDO) {
+            if (findingIds != null || filter != null) {
+                throw MerlonException.badField(
+                        filter == null ? "findingIds" : "filter", "does not belong to the action undo");
+            }
+        } else if ((findingIds == null) == (filter == null)) {
             throw MerlonException.badField(
                     "findingIds", filter == null ? "or filter is required" : "and filter cannot be combined; give one");
         }
         return findingIds == null ? null : TriageBodies.limitIds(findingIds, max);
     }
 
-    FindingQuery toQuery() {
+    public FindingQuery toQuery() {
+        if (action == ActionType.UNDO) {
+            return FindingQuery.ALL.with(FindingQuery.UNDO_ID, parsedUndoId());
+        }
         return filter == null ? toQueryOfRef() : toQueryOf(filter);
     }
 
@@ -209,6 +221,12 @@ record ActionBody(
                 Validate.text("extensionReason", extensionReason, TriageBodies.MAX_TEXT_LENGTH));
     }
 
+    private UUID parsedUndoId() {
+        String given = Validate.required("undoId", undoId);
+        return Ids.parse(given)
+                .orElseThrow(() -> MerlonException.badValue("undoId", given, "is not the id that an action returned"));
+    }
+
     private @Nullable String advisoryId() {
         return advisory == null
                 ? null
@@ -230,6 +248,11 @@ record ActionBody(
     private void rejectFieldsOfOtherActions() {
         allowOnlyFor("branch", branch, ALLOWLIST, UNALLOWLIST, OVERRIDE, EXTEND);
         allowOnlyFor("pullRequest", pullRequest, ALLOWLIST, UNALLOWLIST, OVERRIDE, EXTEND);
+        allowOnlyFor(
+                "undoable",
+                undoable,
+                Stream.of(ActionType.values()).filter(ActionType::isUndoable).toArray(ActionType[]::new));
+        allowOnlyFor("undoId", undoId, ActionType.UNDO);
         allowOnlyFor("advisory", advisory, ALLOWLIST, UNALLOWLIST);
         allowOnlyFor("allowlistReason", allowlistReason, ALLOWLIST);
         allowOnlyFor("allowlistType", allowlistType, ALLOWLIST);
