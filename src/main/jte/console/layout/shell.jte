@@ -19,6 +19,7 @@
   <a class="skip-link" href="#content">Skip to content</a>
   <div class="shell">
     @template.console.layout.sidebar(page = page)
+    @if(page.sample() != null)@template.console.layout.sampleBanner(page = page, sample = page.sample())@endif
     <main id="content" class="page ${width}-page">
       @if(!width.equals("full"))
         <header class="page-header">

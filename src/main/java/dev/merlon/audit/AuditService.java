@@ -1,6 +1,7 @@
 package dev.merlon.audit;
 
 import dev.merlon.domain.FindingId;
+import dev.merlon.infra.SampleReplay;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.paging.Page;
 import dev.merlon.infra.paging.PageRequest;
@@ -35,6 +36,10 @@ public class AuditService {
     /** Records a request for an exception, which any route that makes decisions may cause. */
     @Transactional
     public void recordExceptionRequest(AuditActor requester, UUID exceptionId, Map<String, String> details) {
+        if (SampleReplay.isActive()) {
+            // The log is kept for good, so it gets nothing that is made up.
+            return;
+        }
         AuditContext entry = new AuditContext("request-exception", requester, exceptionId.toString());
         entry.details.putAll(details);
         log.write(entry);

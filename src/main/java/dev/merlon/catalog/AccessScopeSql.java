@@ -27,6 +27,12 @@ public final class AccessScopeSql {
         where.and(scope.withoutRepository() ? inScope + " or " + column + " is null" : inScope);
     }
 
+    /** Returns a condition that the {@code column}, a repository id or null, is or is not one of the sample data. */
+    public static String isSample(String column, boolean expected) {
+        return "(" + column + " = any(array(select id from sample_repository_view))) is "
+                + (expected ? "true" : "not true");
+    }
+
     /** Keeps the entities whose {@code attribute}, a repository id, is in the scope. */
     public static <T> Specification<T> specification(AccessScope scope, String attribute) {
         Set<UUID> ids = scope.repositoryIds();

@@ -42,6 +42,7 @@ public class Repository {
     private boolean defaultBranchGiven;
     private boolean defaultBranchNamed;
     private boolean isArchived;
+    private boolean isSample;
 
     @Enumerated(EnumType.STRING)
     private @Nullable NetworkExposure networkExposure;
@@ -87,6 +88,11 @@ public class Repository {
 
     public boolean isArchived() {
         return isArchived;
+    }
+
+    /** Whether it is part of the sample data. */
+    public boolean isSample() {
+        return isSample;
     }
 
     public @Nullable NetworkExposure networkExposure() {
@@ -159,6 +165,10 @@ public class Repository {
         String branch = defaultBranchAfter(importedBranch);
         defaultBranchNamed = branch.equals(importedBranch) || (defaultBranchNamed && branch.equals(defaultBranch));
         defaultBranch = branch;
+    }
+
+    void markAsSample() {
+        isSample = true;
     }
 
     void setArchived(boolean archived) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.merlon.domain.Ids;
 import dev.merlon.identity.AccessScope;
 import dev.merlon.identity.Caller;
+import dev.merlon.infra.SampleReplay;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.errors.Validate;
 import java.time.Clock;
@@ -66,6 +67,7 @@ public class RepositoryRegistrar {
             throw MerlonException.badField(
                     "repository", "is required, since no repository has that id on its host yet");
         }
+        found.ifPresent(RepositoryRegistrar::rejectSample);
         found.ifPresent(repository -> rejectSharedRepository(repository, access));
         found.ifPresent(repository -> rejectUnconfirmedHostId(repository, reported, caller));
         return found;
@@ -183,6 +185,14 @@ public class RepositoryRegistrar {
         if (guess != null && !guess.equals(branch)) {
             events.publishEvent(new DefaultBranchGuessReplaced(repository.id(), guess, branch));
             events.publishEvent(new RepositoryChanged.DefaultBranch(repository.id(), caller.accountId()));
+        }
+    }
+
+    /** A real report in a sample repository would be deleted with the sample. */
+    private static void rejectSample(Repository repository) {
+        if (repository.isSample() && !SampleReplay.isActive()) {
+            throw MerlonException.badValue(
+                    "repository", repository.name(), "is sample data, which takes no reports; use another name");
         }
     }
 

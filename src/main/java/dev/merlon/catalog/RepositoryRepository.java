@@ -29,4 +29,7 @@ interface RepositoryRepository extends JpaRepository<Repository, UUID>, JpaSpeci
             insert into repository (id, platform, name, name_key, created_at, updated_at)
             values (:id, :platform, :name, :nameKey, :now, :now) on conflict do nothing""")
     int insertIfAbsent(UUID id, String platform, String name, String nameKey, Instant now);
+
+    @Query(nativeQuery = true, value = "select id from repository where is_sample")
+    Set<UUID> findSampleIds();
 }

@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
@@ -100,6 +101,17 @@ public class RepositoryService {
         }
         AuditContext.setTarget(repository.id());
         return apply(settings, repository, caller);
+    }
+
+    @Transactional
+    public void registerSample(RepositorySettings settings, Caller caller) {
+        register(settings, caller).markAsSample();
+    }
+
+    /** Returns the ids of the repositories of the sample data. */
+    @Transactional(readOnly = true)
+    public Set<UUID> sampleIds() {
+        return repositories.findSampleIds();
     }
 
     public Repository update(String id, RepositorySettings settings, AccessScope access, Caller caller) {

@@ -3,6 +3,7 @@ package dev.merlon.console;
 import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.User;
+import dev.merlon.sample.SampleStatus;
 import java.time.Instant;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param link the page's own address
  * @param notice what the form that led here has done, or empty text
  * @param theme {@code light} or {@code dark} if the user chose one in this browser
+ * @param sample null unless the tenant has sample data, and the page is a whole one for a signed-in user
  */
 public record PageContext(
         @Nullable Caller caller,
@@ -23,6 +25,7 @@ public record PageContext(
         String notice,
         String theme,
         Instant now,
+        @Nullable SampleStatus sample,
         UnaryOperator<String> versionedUrl) {
     static final String ASSETS = "/app/assets/";
 

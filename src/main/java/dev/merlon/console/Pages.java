@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.merlon.identity.AuthenticationFilter;
+import dev.merlon.identity.Caller;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.web.ApiErrorMapper;
+import dev.merlon.sample.SampleDataService;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -39,9 +41,11 @@ public class Pages {
     private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(ContentType.Html);
 
     private final ObjectProvider<ResourceUrlProvider> assets;
+    private final SampleDataService samples;
     private final Clock clock;
 
-    Pages(ObjectProvider<ResourceUrlProvider> assets, Clock clock) {
+    Pages(ObjectProvider<ResourceUrlProvider> assets, SampleDataService samples, Clock clock) {
+        this.samples = samples;
         this.assets = assets;
         this.clock = clock;
     }
@@ -90,7 +94,7 @@ public class Pages {
             HttpServletResponse response)
             throws IOException {
         Map<String, Object> all = new HashMap<>(parameters);
-        all.put("page", contextOf(request, response));
+        all.put("page", contextOf(error, request, response));
         StringOutput html = new StringOutput();
         TEMPLATES.render("console/" + template + ".jte", all, html);
         if (error != null) {
@@ -106,18 +110,25 @@ public class Pages {
         return request.getAttribute(CsrfToken.class.getName()) instanceof CsrfToken token ? token.getToken() : "";
     }
 
-    private PageContext contextOf(HttpServletRequest request, HttpServletResponse response) {
+    private PageContext contextOf(
+            @Nullable MerlonException error, HttpServletRequest request, HttpServletResponse response) {
         String notice = isFromScript(request) ? "" : cookie(request, NOTICE_COOKIE);
         if (!notice.isEmpty()) {
             setNotice(response, "", Duration.ZERO);
         }
+        Caller caller = AuthenticationFilter.currentCaller().orElse(null);
+        // The page for a server error must not need the database.
+        boolean isServerError = error != null && ApiErrorMapper.statusOf(error.kind()) >= 500;
         return new PageContext(
-                AuthenticationFilter.currentCaller().orElse(null),
+                caller,
                 csrfTokenOf(request),
                 Link.of(request),
                 new String(Base64.decodeBase64(notice), UTF_8),
                 cookie(request, "merlon_theme"),
                 clock.instant(),
+                caller == null || isServerError || isFromScript(request)
+                        ? null
+                        : samples.status().orElse(null),
                 path -> requireNonNull(assets.getObject().getForLookupPath(path), path));
     }
 

@@ -73,6 +73,7 @@ class EventRemovalRepository {
     /** The time of the query's newest removed event. Filters by branch, owner and team are assumed to match. */
     Optional<Instant> lastTime(EventQuery query, @Nullable EventId after) {
         Conditions where = new Conditions()
+                .and(AccessScopeSql.isSample("repository_id", false))
                 .and("kind = any(?)", EventRepository.texts(query.kinds()))
                 .and("type = any(?)", EventRepository.texts(query.types()))
                 .and("""

@@ -97,6 +97,10 @@ class EventRepository {
         // "is not false" hides these filters from the planner. It would expect few matches, and sort a whole batch.
         events.and("(type = any(" + types + ") and kind = any(" + kinds + ")) is not false");
         events.and("(branch = ?) is not false", query.branch());
+        if (query.findingId() == null) {
+            // Pollers and webhooks never hear of the sample data, so they need not hear of its removal either.
+            events.and(AccessScopeSql.isSample("repository_id", false));
+        }
         if (!query.scope().teamRestrictions().isEmpty() || !query.fileOwners().isEmpty()) {
             Conditions owned = events.sibling().and("is_primary");
             AccessScopeSql.restrictFindings(owned, query.scope(), "state");

@@ -10,6 +10,6 @@ class ClockConfiguration {
     /** Ticks in milliseconds, so that a time reads the same before and after it is stored. */
     @Bean
     Clock clock() {
-        return Clock.tickMillis(ZoneOffset.UTC);
+        return SampleReplay.over(Clock.tickMillis(ZoneOffset.UTC));
     }
 }

@@ -28,7 +28,8 @@ public class InventoryCoverageRepository {
             String repositoryName,
             String image,
             Set<String> ecosystems,
-            Set<String> withoutSources) {}
+            Set<String> withoutSources,
+            boolean isSample) {}
 
     private final JdbcClient jdbc;
 
@@ -61,7 +62,8 @@ public class InventoryCoverageRepository {
                         order by ecosystem limit 1) next)
                 select coalesce(cast(repository_id as text), '') as repository_id, coalesce(name, '') as name, image,
                        array_remove(array_agg(distinct ecosystem), '') as ecosystems,
-                       array_remove(array_agg(distinct without_sources), null) as without_sources
+                       array_remove(array_agg(distinct without_sources), null) as without_sources,
+                       bool_or(%s) as is_sample
                 from listed left join repository_view on repository_view.id = listed.repository_id
                 cross join lateral (
                     select case when listed.ecosystem not in ('deb', 'apk') then null
@@ -72,14 +74,15 @@ public class InventoryCoverageRepository {
                                              where subject_id = listed.subject_id and retired_at is null and pull_request = ''
                                                and tool = 'syft' offset 0) then null
                                 else listed.ecosystem end as without_sources) sources
-                where is_archived is not true group by 1, 2, 3""".formatted(where))
+                where is_archived is not true group by 1, 2, 3""".formatted(where, AccessScopeSql.isSample("repository_id", true)))
                 .params(where.parameters())
                 .query((row, index) -> new Target(
                         row.getString("repository_id"),
                         row.getString("name"),
                         row.getString("image"),
                         Set.copyOf(Columns.strings(row, "ecosystems")),
-                        Set.copyOf(Columns.strings(row, "without_sources"))))
+                        Set.copyOf(Columns.strings(row, "without_sources")),
+                        row.getBoolean("is_sample")))
                 .list();
     }
 

@@ -1,5 +1,6 @@
 package dev.merlon.notices;
 
+import dev.merlon.catalog.AccessScopeSql;
 import dev.merlon.domain.Kind;
 import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.findings.query.FindingQuerySql;
@@ -37,6 +38,7 @@ class AnnouncementRepository {
                 where not exists (
                     select from notice_announcement announced
                     where rule_id = %2$s and item_id = matches.finding_id and announced.version >= matches.version offset 0)
+                  and %3$s
                 order by finding_id, requester_id, version desc),
             recorded as (
                 insert into notice_announcement (rule_id, item_id, version)
@@ -145,7 +147,8 @@ class AnnouncementRepository {
     }
 
     private void announce(UUID ruleId, FindingQuerySql sql, String matches, Consumer<Topic> topics) {
-        jdbc.sql(ANNOUNCE_FINDINGS.formatted(matches, sql.bind(ruleId)))
+        jdbc.sql(ANNOUNCE_FINDINGS.formatted(
+                        matches, sql.bind(ruleId), AccessScopeSql.isSample("repository_id", false)))
                 .params(sql.parameters())
                 .withFetchSize(TOPICS_PER_FETCH)
                 .query((RowCallbackHandler) row -> topics.accept(new Topic(

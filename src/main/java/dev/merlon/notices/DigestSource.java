@@ -91,7 +91,7 @@ class DigestSource implements NoticeSource {
         if (definition.to().contains(Recipient.ASSIGNEE)) {
             facets.count(
                             Facet.ASSIGNEE,
-                            definition.filter().toQueryOfOpenFindings(),
+                            definition.filter().toQueryOfOpenFindings().with(FindingQuery.IS_SAMPLE, false),
                             AccessScope.EVERYTHING,
                             MAX_ASSIGNEES)
                     .forEach(assignee -> topics.accept(new Topic(digest, List.of(), assignee.value(), null)));
@@ -101,7 +101,7 @@ class DigestSource implements NoticeSource {
     @Override
     public Optional<NoticeMessage> compose(NoticeRule rule, FindingIdSet itemIds, Audience audience, Instant now) {
         RuleDefinition definition = rule.definition();
-        FindingQuery query = definition.filter().toMetricsQuery();
+        FindingQuery query = definition.filter().toMetricsQuery().with(FindingQuery.IS_SAMPLE, false);
         AccessScope access = audience.access();
         String title = "Weekly digest";
         User user = audience.user();

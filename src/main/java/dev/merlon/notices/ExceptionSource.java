@@ -123,7 +123,7 @@ class ExceptionSource implements NoticeSource {
 
     /** A request may be about any branch or pull request. */
     private static FindingQuery queryOf(NoticeRule rule) {
-        return rule.definition().filter().toQuery();
+        return rule.definition().filter().toQuery().with(FindingQuery.IS_SAMPLE, false);
     }
 
     private static boolean isOwnDoing(ExceptionRequest request, @Nullable User reader) {

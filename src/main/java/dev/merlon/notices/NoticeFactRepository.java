@@ -1,5 +1,6 @@
 package dev.merlon.notices;
 
+import dev.merlon.catalog.AccessScopeSql;
 import dev.merlon.domain.Severity;
 import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.findings.query.FindingQuerySql;
@@ -96,9 +97,9 @@ class NoticeFactRepository {
                        case when subject_type = 'REPOSITORY' then repository_view.name else subject_name end as subject,
                        concat_ws(' ', nullif(path, ''), nullif(category, '')) as part
                 from scan_stream_view stream left join repository_view on repository_view.id = repository_id
-                where retired_at is null and scanned_at < ? and pull_request = ''
+                where retired_at is null and scanned_at < ? and pull_request = '' and %s
                   and (repository_id is null or branch = coalesce(default_branch, ''))
-                order by scanned_at, stream.id""")
+                order by scanned_at, stream.id""".formatted(AccessScopeSql.isSample("repository_id", false)))
                 .param(Columns.timestamp(before))
                 .query((row, index) -> new SilentStream(
                         row.getObject("id", UUID.class),

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.merlon.catalog.AccessScopeResolver;
+import dev.merlon.catalog.RepositoryService;
 import dev.merlon.catalog.ScopeParameters;
 import dev.merlon.catalog.owners.Team;
 import dev.merlon.catalog.owners.TeamService;
@@ -29,6 +30,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
@@ -47,7 +49,14 @@ public class TicketService {
     private static final int BATCH_SIZE = 100;
 
     /** Where new tickets go. Without a tracker, they exist only in Merlon. */
-    private record Destination(@Nullable Integration tracker, List<Team> teams) {
+    private record Destination(@Nullable Integration tracker, List<Team> teams, Set<UUID> sampleRepositories) {
+        /** A ticket for sample data never goes to a tracker. */
+        Destination of(Finding finding) {
+            return finding.repositoryId() != null && sampleRepositories.contains(finding.repositoryId())
+                    ? new Destination(null, teams, sampleRepositories)
+                    : this;
+        }
+
         ProviderId provider() {
             return tracker == null ? ProviderId.MERLON : TicketLinkMapper.idOf(tracker.provider());
         }
@@ -83,6 +92,7 @@ public class TicketService {
     private final TicketTextBuilder texts;
     private final IntegrationService integrations;
     private final TeamService teams;
+    private final RepositoryService repositories;
     private final FindingService findings;
     private final AccessScopeResolver scopes;
     private final SubjectLocks locks;
@@ -97,6 +107,7 @@ public class TicketService {
             TicketTextBuilder texts,
             IntegrationService integrations,
             TeamService teams,
+            RepositoryService repositories,
             FindingService findings,
             AccessScopeResolver scopes,
             SubjectLocks locks,
@@ -108,6 +119,7 @@ public class TicketService {
         this.texts = texts;
         this.integrations = integrations;
         this.teams = teams;
+        this.repositories = repositories;
         this.findings = findings;
         this.scopes = scopes;
         this.locks = locks;
@@ -128,7 +140,7 @@ public class TicketService {
         }
         Destination destination = destination();
         StoredTicket ticket = locks.inLockedTransaction(List.of(subjectOf(finding)), () -> {
-            StoredTicket recorded = recordRequest(finding, validated, userId, destination);
+            StoredTicket recorded = recordRequest(finding, validated, userId, destination.of(finding));
             if (recorded.state() == TicketStatus.FAILED) {
                 throw MerlonException.invalid(requireNonNull(recorded.lastError()))
                         .with("name", "project");
@@ -152,7 +164,7 @@ public class TicketService {
         findings.stream().collect(Collectors.groupingBy(this::subjectOf)).forEach((subject, ofSubject) -> {
             for (List<Finding> part : Lists.partition(ofSubject, BATCH_SIZE)) {
                 locks.inLockedTransaction(List.of(subject), () -> {
-                    part.forEach(finding -> recordRequest(finding, validated, userId, destination));
+                    part.forEach(finding -> recordRequest(finding, validated, userId, destination.of(finding)));
                     worker.scheduleAt(clock.instant());
                     return part;
                 });
@@ -171,7 +183,8 @@ public class TicketService {
         List<FindingId> needing = queries.findWithoutTicket(findingIds);
         if (destination.dependsOnTeam(validated)) {
             for (Finding finding : findings.findPrimary(needing).values()) {
-                if (destination.project(finding, validated).isEmpty()) {
+                if (destination.of(finding).tracker() != null
+                        && destination.project(finding, validated).isEmpty()) {
                     throw MerlonException.invalid(destination.missingProjectMessage())
                             .with("name", "project")
                             .with("findingId", finding.id());
@@ -209,7 +222,7 @@ public class TicketService {
     }
 
     private Destination destination() {
-        return new Destination(integrations.tracker().orElse(null), teams.findAll());
+        return new Destination(integrations.tracker().orElse(null), teams.findAll(), repositories.sampleIds());
     }
 
     private StoredTicket add(Finding finding) {

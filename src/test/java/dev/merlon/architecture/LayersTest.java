@@ -38,7 +38,7 @@ class LayersTest {
             List.of("actions", "llm", "cloud"),
             List.of("applications", "signin"),
             List.of("notices", "pentest", "program"),
-            List.of("ops"),
+            List.of("ops", "sample"),
             List.of("api", "console"));
 
     static Stream<String> packages() {

@@ -31,7 +31,8 @@ class SqlPlacementTest {
     private static final Pattern REPOSITORY_CLASS = Pattern.compile(".+(?:Repository|Sql|RowMapper)\\.java|.+\\.sql");
 
     /** These manage the database server, its connections or all of its tables alike. */
-    private static final List<String> DATABASE_PLUMBING = List.of("infra/", "ops/backup/");
+    private static final List<String> DATABASE_PLUMBING =
+            List.of("infra/", "ops/backup/", "sample/SampleRowRepository.java");
 
     /** One statement changes findings' states and writes their events, so that the two can never disagree. */
     private static final Set<String> FOREIGN_WRITES = Set.of("findings/state/refresh-finding-states.sql: into event");

@@ -54,6 +54,7 @@ final class TableOwners {
         own("tickets", "ticket");
         own("actions", "action_job", "action_target");
         own("webhooks", "webhook");
+        own("sample", "sample_data");
         own("mail", "mail_server");
         own("notices", "notice", "notice_announcement", "notice_channel", "notice_rule");
         own("autofix", "proposal", "current_proposal");

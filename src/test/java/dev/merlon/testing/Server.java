@@ -3,6 +3,7 @@ package dev.merlon.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.merlon.Merlon;
+import dev.merlon.infra.SampleReplay;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -52,7 +53,8 @@ public final class Server implements AutoCloseable {
                 .forEach(setting -> arguments.put(setting.substring(0, setting.indexOf('=')), "--" + setting));
         context = new SpringApplicationBuilder(Merlon.class)
                 .initializers((GenericApplicationContext beans) -> {
-                    beans.registerBean("shiftedClock", Clock.class, () -> clock, bean -> bean.setPrimary(true));
+                    beans.registerBean(
+                            "shiftedClock", Clock.class, () -> SampleReplay.over(clock), bean -> bean.setPrimary(true));
                     customizer.accept(beans);
                 })
                 .run(arguments.values().toArray(String[]::new));

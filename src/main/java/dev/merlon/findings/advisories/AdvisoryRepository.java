@@ -159,6 +159,7 @@ class AdvisoryRepository {
         jdbc.sql("""
                 select position, own_due_at
                 from finding join finding_state on finding_id = finding.id,
+                lateral (select coalesce(closed_sla_days, sla_days_in(repository_id)) as days offset 0) sla,
                 rows from (json_to_recordset(cast(:groups as json)) as (
                     severity smallint, threat text, "isPriorityOverridden" boolean, "firstSeenAt" timestamptz,
                     "extendedDueAt" timestamptz))
@@ -169,8 +170,8 @@ class AdvisoryRepository {
                 lateral (select priority_score(score_of(points, own_threat),
                                                case when is_overridden then priority_override end) as score
                          offset 0) scored,
-                greatest(due_date(first_seen_at, score, own_severity, coalesce(closed_sla_days, (select sla_days()))),
-                         extension_in_force(extension, score, own_severity, coalesce(closed_sla_days, (select sla_days())))) own (own_due_at)
+                greatest(due_date(first_seen_at, score, own_severity, sla.days),
+                         extension_in_force(extension, score, own_severity, sla.days)) own (own_due_at)
                 where finding.id = :finding and ref = :ref and own_due_at is not null""")
                 .param("groups", StoredJson.text(groups))
                 .param("finding", finding)

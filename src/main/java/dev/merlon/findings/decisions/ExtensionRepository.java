@@ -13,7 +13,7 @@ import org.springframework.stereotype.Repository;
 class ExtensionRepository {
     private static final String UNRESOLVED = """
             %s cross join lateral (
-                select due_at, priority_score, severity from finding_state
+                select due_at, priority_score, severity, repository_id from finding_state
                 where finding_id = target.finding_id and ref = target.ref and not is_resolved offset 0) state""".formatted(TargetSql.BOUND);
 
     private final JdbcClient jdbc;
@@ -26,7 +26,9 @@ class ExtensionRepository {
     List<UUID> findNotExtensible(List<Target> targets) {
         return TargetSql.bind(jdbc.sql("""
                 select finding_id from %s
-                where not allows_extension(priority_score, severity, (select sla_days()))""".formatted(UNRESOLVED)), targets)
+                where not allows_extension(priority_score, severity, case
+                    when repository_id in (select id from sample_repository_view) then sample_sla_days()
+                    else (select sla_days()) end)""".formatted(UNRESOLVED)), targets)
                 .query((row, index) -> row.getObject(1, UUID.class))
                 .list();
     }

@@ -30,7 +30,11 @@ class HistoryRepository {
      */
     private static final String EVENTS = """
             select least(time, (select min(time) from finding_history
-                                where finding_id = :finding and batch_id = event.batch_id)) as time,
+                                where finding_id = :finding and batch_id = event.batch_id),
+                         -- The log's times only rise, so a backdated import of sample data has its own time in its id.
+                         (select time_of_id(event.batch_id) from finding_state
+                          where finding_id = :finding and repository_id in (select id from sample_repository_view)
+                          limit 1)) as time,
                    0 as source, number, entry.type, user_id as actor_id, null as field, null as from_value,
                    null as to_value,
                    case when entry.type not in ('NEW_ADVISORY', 'REACHED_DEFAULT_BRANCH')

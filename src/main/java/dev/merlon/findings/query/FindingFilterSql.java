@@ -113,6 +113,8 @@ final class FindingFilterSql {
         addIds();
         addStateConditions();
         AccessScopeSql.restrict(onStreamGroup, scope.withoutTeams(), "repository_id");
+        Optional.ofNullable(query.get(FindingQuery.IS_SAMPLE))
+                .ifPresent(expected -> onStreamGroup.and(AccessScopeSql.isSample("repository_id", expected)));
         addRefConditions();
         List<OwnerFilter> owners = ownerFilters(scope);
         picksStreamsByOwnerAlone = !owners.isEmpty() && onStreamGroup.isEmpty();

@@ -63,6 +63,7 @@ public final class FindingQuery {
     public static final Filter<Boolean> IS_ARCHIVED = new Filter<>();
     public static final Filter<Boolean> IS_LATEST = new Filter<>();
     public static final Filter<Boolean> IS_AI_GENERATED = new Filter<>();
+    public static final Filter<Boolean> IS_SAMPLE = new Filter<>();
 
     public static final AnyOf<Severity> SEVERITIES = new AnyOf<>();
     public static final AnyOf<PriorityLabel> PRIORITY_LABELS = new AnyOf<>();

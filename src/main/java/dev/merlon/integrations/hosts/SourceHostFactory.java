@@ -41,6 +41,9 @@ public class SourceHostFactory {
      * is on another host, the repository with this name on the integration's host is someone else's.
      */
     public Remote remoteOf(Repository repository) {
+        if (repository.isSample()) {
+            throw ProviderException.rejected(repository.name() + " is sample data, and is on no source host");
+        }
         Integration integration = integration(repository.platform());
         String cloneUrl = requireNonNullElse(repository.cloneUrl(), "");
         if (cloneUrl.toLowerCase(Locale.ROOT).startsWith("http") && !isOwnOrigin(cloneUrl, integration)) {

@@ -112,6 +112,10 @@ class CampaignMembershipRepository {
         } else {
             matches = sql.matches();
         }
+        // Loading the sample data changes no campaign that was there before.
+        matches = """
+                select * from (%s) matches
+                where (repository_id = any(array(select id from sample_repository_view where created_at > %s))) is not true""".formatted(matches, sql.bind(Columns.timestamp(campaign.createdAt())));
         // A resolved finding joins only if the criteria name it by id.
         String chosen = """
                 select * from (%s) matches

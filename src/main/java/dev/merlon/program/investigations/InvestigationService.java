@@ -145,7 +145,7 @@ public class InvestigationService {
                 .definition();
     }
 
-    private InvestigationRecord evaluate(Investigation investigation, AccessScope access, List<Target> targets) {
+    private InvestigationRecord evaluate(Investigation investigation, AccessScope access, List<Target> allTargets) {
         List<ThreatMatch> found = matches.find(investigation, access);
         boolean hasIds = !investigation.info().cveIds().isEmpty();
         List<ThreatMatch> inTenant = hasIds ? matches.find(investigation, AccessScope.EVERYTHING) : List.of();
@@ -169,6 +169,7 @@ public class InvestigationService {
         List<ExposurePeriod> reported = found.stream().map(ThreatMatch::period).toList();
         List<ExposurePeriod> periods =
                 ThreatImpact.mergePeriods(listed, inventory.findInventoryStarts(affected), reported);
+        List<Target> targets = withoutUnrelatedSample(allTargets, periods);
         Set<String> repositories = targets.stream()
                 .map(Target::repositoryId)
                 .filter(id -> !id.isEmpty())
@@ -177,6 +178,16 @@ public class InvestigationService {
                 ClearingRules.inconclusive(terms, targets, periods, listed, found, others);
         ThreatImpact impact = ThreatImpact.of(periods, reported, inconclusive, repositories);
         return InvestigationRecord.of(investigation, impact, inconclusive, !targets.isEmpty());
+    }
+
+    /** The sample data counts only for its own made-up threats, so it neither clears a real one nor leaves it in doubt. */
+    private static List<Target> withoutUnrelatedSample(List<Target> targets, List<ExposurePeriod> periods) {
+        Set<String> exposed = periods.stream().map(ExposurePeriod::repositoryId).collect(Collectors.toSet());
+        boolean affectsSample =
+                targets.stream().anyMatch(target -> target.isSample() && exposed.contains(target.repositoryId()));
+        return targets.stream()
+                .filter(target -> affectsSample || !target.isSample())
+                .toList();
     }
 
     /** A token that is limited to repositories sees only the threats that affect or affected those. */

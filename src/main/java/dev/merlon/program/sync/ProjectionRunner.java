@@ -112,7 +112,7 @@ public class ProjectionRunner extends EventFollower {
     private boolean isBehind() {
         Optional<Long> stored = repository.findPosition();
         return stored.isEmpty()
-                || appliedPosition(stored.get()) != events.latestPosition()
+                || !isApplied(stored.get(), events.latestPosition())
                 || projections.stream().anyMatch(Projection::isDue);
     }
 
@@ -124,7 +124,7 @@ public class ProjectionRunner extends EventFollower {
             repository.savePosition(latest);
             return applyAll(FindingChanges.ALL);
         }
-        long applied = appliedPosition(stored);
+        long applied = appliedPosition(stored, latest);
         if (applied == latest) {
             return applyAll(FindingChanges.NONE);
         }
@@ -141,8 +141,13 @@ public class ProjectionRunner extends EventFollower {
         return changes;
     }
 
-    private long appliedPosition(long stored) {
-        return Math.max(stored, localPositions.getOrDefault(TenantContext.current(), 0L));
+    private boolean isApplied(long stored, long latest) {
+        return appliedPosition(stored, latest) == latest;
+    }
+
+    /** This node may remember a position beyond the latest, since removing the sample data takes its events out of the log. */
+    private long appliedPosition(long stored, long latest) {
+        return Math.max(stored, Math.min(latest, localPositions.getOrDefault(TenantContext.current(), 0L)));
     }
 
     private FindingChanges loadChanges(long applied, long latest) {

@@ -68,6 +68,8 @@ assessed as (
            is_verified_by_any as is_verified, absence_reason, gone_at, created_at, network_exposure, criticality,
            priority_override, live_threats as reported_threats, coalesce(live_tools, tool_term) as tools,
            edit_hash is not null as is_edited, extended_due_at,
+           case when repository_id = any(array(select id from sample_repository_view))
+                then sample_sla_days() end as sample_sla_days,
            coalesce(advisories.severity, severity_override, live_severity, ranked.severity) as severity,
            case when is_web then (select threat from threat_of(upper(rule_id), live_threats))
                 else advisories.threat end as threat,
@@ -115,8 +117,8 @@ computed as (
                                where finding_id = assessed.finding_id and ref = assessed.ref) end,
                     case when advisory_groups is null
                          then greatest(
-                             due_date(created_at, priority.score, severity, (select sla_days from shared)),
-                             extension_in_force(extended_due_at, priority.score, severity, (select sla_days from shared)))
+                             due_date(created_at, priority.score, severity, coalesce(sample_sla_days, (select sla_days from shared))),
+                             extension_in_force(extended_due_at, priority.score, severity, coalesce(sample_sla_days, (select sla_days from shared))))
                          else by_advisory.due_at end, 'infinity') as due_at,
            allowlist_id is not null or suppression is not null as is_allowlisted,
            allowlist_id is null and suppression is not null as is_suppressed,
@@ -126,8 +128,8 @@ computed as (
     left join lateral (
         select * from (
             select min(greatest(
-                       due_date("firstSeenAt", own.score, alike.severity, (select sla_days from shared)),
-                       extension_in_force("extendedDueAt", own.score, alike.severity, (select sla_days from shared))))
+                       due_date("firstSeenAt", own.score, alike.severity, coalesce(sample_sla_days, (select sla_days from shared))),
+                       extension_in_force("extendedDueAt", own.score, alike.severity, coalesce(sample_sla_days, (select sla_days from shared)))))
                        as due_at,
                    bool_or("isPriorityOverridden") as is_overridden,
                    severity_points(max(alike.severity) filter (where not "isPriorityOverridden")) as later_points,
@@ -299,7 +301,10 @@ rewritten as (
                              else finding_state.fix_due_dates end,
         closed_sla_days = case
             when (excluded.is_fixed or excluded.is_archived) and excluded.advisory_numbers is not null
-            then coalesce(finding_state.closed_sla_days, (select sla_days from shared), '{}') end,
+            then coalesce(finding_state.closed_sla_days,
+                          case when excluded.repository_id = any(array(select id from sample_repository_view))
+                               then sample_sla_days() end,
+                          (select sla_days from shared), '{}') end,
         removed_advisories = case
             when finding_state.pull_request = '' and finding_state.advisory_numbers <> excluded.advisory_numbers
             then (select coalesce(finding_state.removed_advisories, '{}')
