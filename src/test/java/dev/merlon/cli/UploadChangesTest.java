@@ -2,7 +2,6 @@ package dev.merlon.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.merlon.testing.Client;
 import dev.merlon.testing.Hit;
 import dev.merlon.testing.Sarif;
 import dev.merlon.testing.StandIn;
@@ -14,96 +13,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class UploadFromGitTest extends CliFixture {
-    private static final String[] SOURCE = {
-        "import db", "def search(query):", "    run(query)", "    return 1", "", "x = 2"
-    };
-
-    @Test
-    void aCheckoutNeedsNoOptions() throws IOException {
-        GitFolder git = GitFolder.create(folder).withRemote("https://user:fake-password@github.com/acme/shop.git");
-        String commit = git.write("app.py", SOURCE).commit();
-        git.git("update-ref", "refs/remotes/origin/trunk", commit);
-        git.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/trunk");
-
-        Cli.Result result = cli.in(git).upload(Sarif.of(FLAW)).exits(0);
-
-        assertThat(sent())
-                .isEqualTo(Map.of(
-                        "repository", "acme/shop",
-                        "platform", "GitHub",
-                        "cloneUrl", REMOTE,
-                        "defaultBranch", "trunk",
-                        "branch", "main",
-                        "commit", commit,
-                        "sourceRoot", git.path().toString()));
-        assertThat(result.err()).doesNotContain("warning", "fake-password");
-    }
-
-    @Test
-    void withoutGitItSaysWhatItCouldNotLearn() throws IOException {
-        Cli.Result result = cli.upload(Sarif.of(FLAW), "--repository=acme/shop");
-
-        assertThat(result.exits(0).err()).contains("git is not installed", "give --branch", "give --commit");
-        assertThat(tenant.ids("")).hasSize(1);
-    }
-
-    @Test
-    void detectionCanBeTurnedOff() throws IOException {
-        GitFolder git = newRepository();
-        git.commit();
-
-        cli.in(git)
-                .upload(Sarif.of(FLAW), "--no-detect", "--repository=acme/other")
-                .exits(0);
-
-        assertThat(sent()).isEqualTo(Map.of("repository", "acme/other"));
-    }
-
-    @Test
-    void aDetachedHeadAtABranchsTipIsThatBranch() throws IOException {
-        GitFolder git = newRepository();
-        git.git("checkout", "-q", "--detach", git.commit());
-
-        cli.in(git).upload(Sarif.of()).exits(0);
-
-        assertThat(sent()).containsEntry("branch", "main");
-    }
-
-    @Test
-    void aDetachedHeadOnNoBranchLeavesTheDefaultBranchAlone() throws IOException {
-        GitFolder git = newRepository();
-        git.commit();
-        cli.in(git).upload(Sarif.of(FLAW)).exits(0);
-        git.git("checkout", "-q", "--detach");
-        git.write("other.py", "x").commit();
-
-        Cli.Result result = cli.in(git).upload(Sarif.of(Hit.of("xss", "other.py", 1, "x")));
-
-        assertThat(result.exits(0).err()).contains("could not learn the branch", "give --branch");
-        assertThat(Client.texts(tenant.all("/findings", "findings"), "ruleId")).containsExactly("sqli");
-    }
-
-    @Test
-    void aSubfoldersReportGetsItsPathsFromTheRoot() throws IOException {
-        GitFolder git = newRepository();
-        git.write("services/api/app.py", SOURCE).commit();
-
-        cli.in(git).inSubfolder("services/api").upload(Sarif.of(FLAW)).exits(0);
-
-        assertThat(Client.texts(tenant.findings(""), "filePath")).containsExactly("services/api/app.py");
-    }
-
-    @Test
-    void aReportOfTheWholeRepositoryKeepsItsPathsInASubfolder() throws IOException {
-        GitFolder git = newRepository();
-        git.write("app.py", SOURCE).write("build/notes", "").commit();
-
-        cli.in(git).inSubfolder("build").upload(Sarif.of(FLAW)).exits(0);
-
-        assertThat(Client.texts(tenant.findings(""), "filePath")).containsExactly("app.py");
-    }
-
+/** The changes that an upload sends, so that findings follow their code. */
+class UploadChangesTest extends GitUploadFixture {
     @Test
     void aFindingWithNoSnippetFollowsItsRenamedFile() throws IOException {
         GitFolder git = newRepository();
@@ -163,25 +74,6 @@ class UploadFromGitTest extends CliFixture {
 
         assertThat(result.exits(0).err()).contains("lacks the commit " + first.substring(0, 12), "--unshallow");
         assertThat(relay.lastPost().part("changes")).isNull();
-    }
-
-    @Test
-    void aCommitMayBeNamedInAnyWayThatGitUnderstands() throws IOException {
-        GitFolder git = scannedRepository();
-        String base = git.git("rev-parse", "HEAD");
-        git.git("checkout", "-q", "-b", "feature");
-        String head = git.write("a.py", "a").commit();
-
-        cli.in(git)
-                .upload(
-                        Sarif.of(FLAW),
-                        "--pull-request=7",
-                        "--commit=HEAD",
-                        "--base-commit=HEAD~1",
-                        "--changes-from=main")
-                .exits(0);
-
-        assertThat(sent()).containsAllEntriesOf(Map.of("commit", head, "baseCommit", base, "changesFrom", base));
     }
 
     @Test
@@ -285,81 +177,6 @@ class UploadFromGitTest extends CliFixture {
     }
 
     @Test
-    void changedLinesAreSentOnlyForFilesThatTheReportNames() throws IOException {
-        GitFolder git = scannedRepository();
-        git.write("app.py", "flagged_file()")
-                .write("clean.py", "def private_name():", "    private_code(2)")
-                .commit();
-
-        cli.in(git).upload(Sarif.of(FLAW.at(1))).exits(0);
-
-        assertThat(relay.lastPost().part("changes"))
-                .contains("+flagged_file()", "+++ b/clean.py\n@@ -2 +2 @@\n")
-                .doesNotContain("private_");
-    }
-
-    @Test
-    void changedLinesOfFilesWithSecretsAreNeverSent() throws IOException {
-        GitFolder git = newRepository();
-        git.write("key.py", "-----BEGIN FAKE PRIVATE KEY-----", "hidden-1")
-                .write("gone.py", "AKIA" + "FAKE".repeat(4))
-                .commit();
-        cli.in(git).upload(Sarif.of()).exits(0);
-        git.write("key.py", "-----BEGIN FAKE PRIVATE KEY-----", "hidden-2")
-                .write("gone.py", "hidden-3")
-                .write("config/.env.local", "hidden-4")
-                .write("settings.py", "db_password = 'hidden-5'")
-                .write("reported.py", "hidden-6")
-                .write("plain.py", "visible")
-                .commit();
-        List<Hit> hits = Stream.of("key.py", "gone.py", "config/.env.local", "settings.py", "plain.py", "reported.py")
-                .map(file -> Hit.of(file.equals("reported.py") ? "generic.secrets.fake" : "rule", file, 1, null))
-                .toList();
-
-        cli.in(git).upload(Sarif.of(hits)).exits(0);
-
-        assertThat(relay.lastPost().part("changes"))
-                .contains("+visible", "+++ b/key.py")
-                .doesNotContain("hidden", "AKIA");
-    }
-
-    @Test
-    void aFileInASecretScannersReportSendsNoChangedLinesWithAnyReport() throws IOException {
-        GitFolder git = scannedRepository();
-        String first = git.git("rev-parse", "HEAD");
-        git.write("app.py", "hidden").commit();
-        git.write(
-                "report.json",
-                "[{\"RuleID\":\"r\",\"Description\":\"d\",\"File\":\"app.py\",\"StartLine\":1,"
-                        + "\"Match\":\"REDACTED\",\"Secret\":\"REDACTED\",\"Commit\":\"\",\"Fingerprint\":\"app.py:r:1\"}]");
-
-        cli.in(git)
-                .upload(Sarif.of(FLAW), "report.json", "--changes-from", first)
-                .exits(0);
-        assertThat(relay.posts().subList(1, 3))
-                .allSatisfy(post -> assertThat(post.part("changes"))
-                        .contains("+++ b/app.py")
-                        .doesNotContain("hidden"));
-
-        cli.in(git)
-                .upload(Sarif.of(FLAW.reading(null)).by("gitleaks"), "--changes-from", first)
-                .exits(0);
-        assertThat(relay.lastPost().part("changes")).contains("+++ b/app.py").doesNotContain("hidden");
-    }
-
-    @Test
-    void theChangesCanBeLimitedToPositionsOrLeftOut() throws IOException {
-        GitFolder git = scannedRepository();
-        git.write("app.py", "changed()").commit();
-
-        cli.in(git).upload(Sarif.of(FLAW), "--changes=positions", "--dry-run").exits(0);
-        assertThat(relay.lastPost().part("changes")).contains("@@ -1,6 +1 @@").doesNotContain("changed()");
-
-        cli.in(git).upload(Sarif.of(FLAW), "--changes=none").exits(0);
-        assertThat(relay.lastPost().part("changes")).isNull();
-    }
-
-    @Test
     void aFlaggedFileWithUncommittedChangesIsPointedOut() throws IOException {
         GitFolder git = scannedRepository();
 
@@ -408,14 +225,5 @@ class UploadFromGitTest extends CliFixture {
             assertThat(result.exits(0).err()).contains("changes has too many files");
             assertThat(server.received()).hasSize(3);
         }
-    }
-
-    private GitFolder scannedRepository() throws IOException {
-        GitFolder git = newRepository();
-        git.write("app.py", SOURCE)
-                .write("clean.py", "def private_name():", "    private_code(1)")
-                .commit();
-        cli.in(git).upload(Sarif.of(FLAW)).exits(0);
-        return git;
     }
 }
