@@ -168,7 +168,7 @@ class SignInBrowserTest extends BrowserTest {
         JdbcConnectionDetails database = Server.shared().bean(JdbcConnectionDetails.class);
         Map<String, String> settings =
                 ServerProcess.database(database.getJdbcUrl(), database.getUsername(), database.getPassword());
-        try (ServerProcess node = new ServerProcess(folder, settings, "-XX:TieredStopAtLevel=1")) {
+        try (ServerProcess node = ServerProcess.quick(folder, settings)) {
             page.navigate(urlOf(withPort(node.start().awaitReady().serving(admin))));
             signIn(page, PASSWORD);
             assertThat(page.locator(".sidebar")).isVisible();

@@ -11,11 +11,10 @@ import java.text.Normalizer;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.security.crypto.factory.PasswordEncoderFactories;
 import org.springframework.security.crypto.password.PasswordEncoder;
 import org.springframework.stereotype.Component;
 
-/** Hashes and checks passwords with Spring Security's default, bcrypt. Both are slow, so hold no transaction. */
+/** Hashes and checks passwords. Both are slow, so hold no transaction. */
 @Component
 public class PasswordHasher {
     public static final int MIN_LENGTH = 12;
@@ -23,17 +22,21 @@ public class PasswordHasher {
     /** bcrypt would ignore the rest. */
     private static final int MAX_BYTES = 72;
 
-    private final PasswordEncoder encoder = PasswordEncoderFactories.createDelegatingPasswordEncoder();
+    private final PasswordEncoder encoder;
 
     /** Checked when there is no real hash, so that the time of an answer does not show whether an account exists. */
-    private final Supplier<String> decoy =
-            Suppliers.memoize(() -> requireNonNull(encoder.encode(BearerTokens.generate())));
+    private final Supplier<String> decoy;
 
     /** A flood of sign-ins can take only half of the processors. */
     private final Bulkhead processors = new Bulkhead(
             Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
             Duration.ofSeconds(10),
             "too many people are signing in at once; try again");
+
+    PasswordHasher(PasswordEncoder encoder) {
+        this.encoder = encoder;
+        this.decoy = Suppliers.memoize(() -> requireNonNull(encoder.encode(BearerTokens.generate())));
+    }
 
     /** Checks that a new password is acceptable, and returns its hash. */
     String hashNew(String password, String email) {

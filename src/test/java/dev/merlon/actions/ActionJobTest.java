@@ -166,8 +166,7 @@ class ActionJobTest {
         JdbcConnectionDetails shared = SERVER.bean(JdbcConnectionDetails.class);
         String url = Server.databaseUrl("killed_action");
         Map<String, String> environment = ServerProcess.database(url, shared.getUsername(), shared.getPassword());
-        try (ServerProcess server =
-                        new ServerProcess(folder, environment, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+        try (ServerProcess server = ServerProcess.quick(folder, environment, "-Ddb-scheduler.heartbeat-interval=1s");
                 Connection database = DriverManager.getConnection(url, shared.getUsername(), shared.getPassword())) {
             Client tenant = server.start().awaitReady().operator().newTenant("acme");
             tenant.imports(SHOP, Sarif.of(Hit.distinct(2_500)));

@@ -8,6 +8,7 @@ import dev.merlon.testing.Counts;
 import dev.merlon.testing.Hit;
 import dev.merlon.testing.Sarif;
 import dev.merlon.testing.Server;
+import dev.merlon.testing.StrictNode;
 import dev.merlon.testing.TestResponse;
 import java.sql.Connection;
 import java.util.List;
@@ -79,8 +80,8 @@ class ConcurrentWritesTest {
         String repository =
                 tenant.imports(SHOP, Sarif.of(HITS)).get("repositoryId").asString();
         JsonNode finding = tenant.findings("").get(0);
-        try (Server secondNode = Server.secondNode("merlon.limits.write-wait=300ms");
-                Connection blocker = Server.shared().superuser()) {
+        Server secondNode = StrictNode.get();
+        try (Connection blocker = Server.shared().superuser()) {
             blocker.createStatement()
                     .execute("select pg_advisory_lock(hashtextextended('"
                             + finding.get("tenantId").asString() + repository + "', 0))");

@@ -87,12 +87,13 @@ class CorpusTest {
                                     .asInt(expected.get("components").asInt())
                             - lockFileComponents(expected));
         }
+        List<String> updateTimes = updateTimes(tenant);
         int events = tenant.all("/events?limit=1000", "events").size();
 
         JsonNode second = tenant.upload(query, bytes(expected)).ok().get("import");
 
         assertThat(Counts.of(second)).isEqualTo(new Counts(0, findings.size(), 0, 0));
-        assertThat(Client.texts(details(tenant), "updatedAt")).isEqualTo(Client.texts(findings, "updatedAt"));
+        assertThat(updateTimes(tenant)).hasSameSizeAs(findings).isEqualTo(updateTimes);
         assertThat(tenant.all("/classifier/deps?limit=1000", "dependencies")).isEqualTo(inventory);
         assertThat(Client.texts(tenant.all("/events?limit=1000", "events"), "type").stream()
                         .skip(events))
@@ -196,6 +197,10 @@ class CorpusTest {
                     .as("a record with %s", spot)
                     .isTrue();
         }
+    }
+
+    private static List<String> updateTimes(Client tenant) {
+        return Client.texts(tenant.all("/findings?status=open,resolved&limit=1000", "findings"), "updatedAt");
     }
 
     private static List<JsonNode> details(Client tenant) {

@@ -120,7 +120,7 @@ class ShutdownTest {
                 "true",
                 "LOGGING_STRUCTURED_FORMAT_CONSOLE",
                 "ecs");
-        server = new ServerProcess(folder, environment, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+        server = ServerProcess.quick(folder, environment);
         server.start().awaitLog("is ready at").awaitReady();
         return server.operator()
                 .withToken(Files.readString(folder.resolve("data/admin-token")).strip());

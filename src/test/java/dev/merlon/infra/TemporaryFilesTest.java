@@ -14,20 +14,31 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 
 class TemporaryFilesTest {
+    /** Does only this step of a node's start. The first node shows that a real start does it. */
+    static final class Cleaner {
+        private Cleaner() {}
+
+        public static void main(String[] arguments) {
+            new TemporaryFiles().deleteAbandoned();
+        }
+    }
+
     @Test
-    void aStartDeletesTheUploadsOfACrashedNodeAndKeepsThoseOfARunningOne(@TempDir Path folder) throws IOException {
+    void aStartDeletesTheUploadsOfACrashedNodeAndKeepsThoseOfARunningOne(@TempDir Path folder) throws Exception {
         Path shared = Files.createDirectory(folder.resolve("shared"));
         Path ofFirstRelease = Files.createFile(shared.resolve("merlon-upload-123"));
         Files.setLastModifiedTime(ofFirstRelease, FileTime.fromMillis(0));
         Client tenant = Server.newTenant();
         try (ServerProcess first = node(folder.resolve("first"), shared);
-                ServerProcess second = node(folder.resolve("second"), shared)) {
+                ServerProcess second = new ServerProcess(
+                        folder.resolve("second"), Map.of(), ServerProcess.quickJava(shared, Cleaner.class))) {
             first.start().awaitReady();
             assertThat(uploadsIn(shared)).isEmpty();
             try (Socket upload = new Socket(
@@ -39,13 +50,13 @@ class TemporaryFilesTest {
                                         .formatted(tenant.host(), tenant.token())
                                         .getBytes(UTF_8));
                 await().until(() -> !uploadsIn(shared).isEmpty());
-                second.start().awaitReady();
+                assertThat(second.start().awaitExit()).isZero();
                 assertThat(uploadsIn(shared)).hasSize(1);
                 first.kill();
             }
             assertThat(uploadsIn(shared)).hasSize(1);
 
-            first.start().awaitReady();
+            assertThat(second.start().awaitExit()).isZero();
 
             assertThat(uploadsIn(shared)).isEmpty();
         }
@@ -53,7 +64,7 @@ class TemporaryFilesTest {
 
     private static ServerProcess node(Path folder, Path temporary) throws IOException {
         JdbcConnectionDetails database = Server.shared().bean(JdbcConnectionDetails.class);
-        return new ServerProcess(
+        return ServerProcess.quick(
                 folder,
                 ServerProcess.database(database.getJdbcUrl(), database.getUsername(), database.getPassword()),
                 "-Dserver.tomcat.connection-timeout=10m",

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.springframework.security.crypto.password.PasswordEncoder;
 
 class PasswordTest {
     private static final String EMAIL = "dev@example.com";
@@ -33,6 +34,12 @@ class PasswordTest {
         assertThat(Rows.of(admin.tenantId()).toString())
                 .doesNotContain(PASSWORD)
                 .contains("{bcrypt}");
+        // The tests' servers hash at a lower cost than this real one.
+        assertThat(Server.shared()
+                        .context()
+                        .getBean("passwordEncoder", PasswordEncoder.class)
+                        .encode(PASSWORD))
+                .startsWith("{bcrypt}$2a$10$");
     }
 
     @Test

@@ -111,7 +111,7 @@ class ServerStartTest {
                 "30",
                 "MERLON_LIMITS_BULK_IDS",
                 "1");
-        return new ServerProcess(parent, environment, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+        return ServerProcess.quick(parent, environment);
     }
 
     private static JsonNode run(String command) throws IOException {

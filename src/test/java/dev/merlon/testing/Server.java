@@ -12,19 +12,27 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.jdbc.support.JdbcUtils;
+import org.springframework.security.crypto.bcrypt.BCryptPasswordEncoder;
+import org.springframework.security.crypto.password.DelegatingPasswordEncoder;
+import org.springframework.security.crypto.password.PasswordEncoder;
 import org.springframework.util.FileSystemUtils;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
@@ -40,12 +48,17 @@ public final class Server implements AutoCloseable {
     private final ConfigurableApplicationContext context;
     private final ShiftedClock clock = new ShiftedClock();
 
+    /** Kept for {@link #sql}, because opening a connection costs far more than a test's query. */
+    private final Queue<Connection> idleConnections = new ConcurrentLinkedQueue<>();
+
     private Server(List<String> settings, Consumer<GenericApplicationContext> customizer) {
         Map<String, String> arguments = new LinkedHashMap<>();
         Stream.concat(
                         Stream.of(
                                 "server.port=0",
                                 "merlon.rate-limit=0",
+                                // Jobs that a database trigger stores are found only by polling.
+                                "db-scheduler.polling-interval=200ms",
                                 "merlon.outbound.allow=" + StandIn.ALLOWED + "/32",
                                 "merlon.master-key=" + MASTER_KEY,
                                 "merlon.operator-token=" + OPERATOR_TOKEN),
@@ -55,6 +68,11 @@ public final class Server implements AutoCloseable {
                 .initializers((GenericApplicationContext beans) -> {
                     beans.registerBean(
                             "shiftedClock", Clock.class, () -> SampleReplay.over(clock), bean -> bean.setPrimary(true));
+                    beans.registerBean(
+                            "quickPasswordEncoder",
+                            PasswordEncoder.class,
+                            Server::quickBcrypt,
+                            bean -> bean.setPrimary(true));
                     customizer.accept(beans);
                 })
                 .run(arguments.values().toArray(String[]::new));
@@ -69,6 +87,13 @@ public final class Server implements AutoCloseable {
                 default -> external(database, System.getenv("PGUSER"), System.getenv("PGPASSWORD"));
             };
             shared = new Server(settings, beans -> {});
+            if (database.equals("embedded")) {
+                // The database is deleted when the tests end, so it need not survive a crash.
+                Stream.of("fsync", "synchronous_commit", "full_page_writes")
+                        .forEach(setting -> shared.sql("alter system set " + setting + " = off"));
+                shared.sql("select pg_reload_conf()");
+            }
+            Awaitility.setDefaultPollInterval(Duration.ofMillis(40));
         }
         return shared;
     }
@@ -130,10 +155,16 @@ public final class Server implements AutoCloseable {
         return connection;
     }
 
-    /** Runs SQL as the superuser, and returns the first column of its rows, if any. */
+    /** Runs SQL as the superuser, and returns the first column of its rows, if any. It must not take a session's lock. */
     public List<String> sql(String sql) {
-        try (Connection connection = superuser()) {
-            return Rows.firstColumn(connection, sql);
+        try {
+            Connection idle = idleConnections.poll();
+            Connection connection = idle != null && idle.isValid(5) ? idle : superuser();
+            try {
+                return Rows.firstColumn(connection, sql);
+            } finally {
+                idleConnections.add(connection);
+            }
         } catch (SQLException failure) {
             throw new IllegalStateException(failure);
         }
@@ -146,7 +177,13 @@ public final class Server implements AutoCloseable {
 
     @Override
     public void close() {
+        idleConnections.forEach(JdbcUtils::closeConnection);
         context.close();
+    }
+
+    /** The lowest cost that bcrypt allows. It still checks a hash of any cost, and a server in its own process has the real one. */
+    private static PasswordEncoder quickBcrypt() {
+        return new DelegatingPasswordEncoder("bcrypt", Map.of("bcrypt", new BCryptPasswordEncoder(4)));
     }
 
     private static List<String> embedded() {

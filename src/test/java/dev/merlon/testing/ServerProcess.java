@@ -16,12 +16,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
 /** Launches a server in a process of its own, which can be signalled, killed, and started again on the same port. */
 public final class ServerProcess implements AutoCloseable {
     public static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    /** For a JVM that lives for seconds: no optimising compiler, no GC threads, and no check of its own classes. */
+    private static final List<String> QUICK_START = List.of(
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Xms128m",
+            "-XX:MetaspaceSize=256m",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote",
+            "-XX:-PrintWarnings");
 
     private final int port = freePort();
     private final Path folder;
@@ -31,6 +42,12 @@ public final class ServerProcess implements AutoCloseable {
     /** Prepares Merlon from the test class path. It keeps its logs and temporary files in the folder. */
     public ServerProcess(Path folder, Map<String, String> environment, String... javaOptions) throws IOException {
         this(folder, environment, java(folder, Merlon.class, javaOptions));
+    }
+
+    /** Like the constructor, for a test that is not about the server's speed or memory. */
+    public static ServerProcess quick(Path folder, Map<String, String> environment, String... javaOptions)
+            throws IOException {
+        return new ServerProcess(folder, environment, quickJava(folder, Merlon.class, javaOptions));
     }
 
     /** Prepares any command. The environment overrides the tests' defaults, and an empty value turns one off. */
@@ -56,6 +73,13 @@ public final class ServerProcess implements AutoCloseable {
         command.addAll(List.of(options));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         return command;
+    }
+
+    public static List<String> quickJava(Path temporaryFolder, Class<?> main, String... options) {
+        return java(
+                temporaryFolder,
+                main,
+                Stream.concat(QUICK_START.stream(), Stream.of(options)).toArray(String[]::new));
     }
 
     /** Returns the environment variables that select an external database. */

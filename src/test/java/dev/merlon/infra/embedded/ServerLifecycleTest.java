@@ -146,7 +146,7 @@ class ServerLifecycleTest {
     private ServerProcess launch(Path folder, String... arguments) throws IOException {
         // A build that runs in the background ignores SIGINT, and its children would inherit that.
         List<String> command = new ArrayList<>(List.of("setsid", "env", "--default-signal=INT"));
-        command.addAll(ServerProcess.java(parent, TinyServer.class, "-XX:TieredStopAtLevel=1", "-Xmx128m"));
+        command.addAll(ServerProcess.quickJava(parent, TinyServer.class, "-Xmx128m"));
         command.addAll(List.of(arguments));
         // Every scenario runs with the settings of a user who also works with another PostgreSQL.
         Map<String, String> environment = Map.of(
