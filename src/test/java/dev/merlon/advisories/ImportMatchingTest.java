@@ -82,7 +82,7 @@ class ImportMatchingTest {
             {"Alpine:v3.19", "osv-src", "1.0-r10", "apk/alpine/osv-libs@%s?upstream=osv-src&distro=3.19.1", "1.0-r9"}
         };
         Osv.load(Stream.of(rows)
-                .map(row -> Osv.of("TEST-" + row[0].split(":", 2)[0]).fixedIn(row[0], row[1], row[2]))
+                .map(row -> Osv.of("OSV-TEST-" + row[0].split(":", 2)[0]).fixedIn(row[0], row[1], row[2]))
                 .toArray(Osv[]::new));
         IntFunction<byte[]> sbomAt = column -> Sboms.of(
                 Stream.of(rows).map(row -> row[3].replace("%s", row[column])).toArray(String[]::new));
@@ -385,5 +385,49 @@ class ImportMatchingTest {
 
         assertThat(Counts.of(send(tenant, "", Sboms.of(OLD))).created()).isZero();
         assertThat(matches(tenant, "")).containsExactly(MATCH, "osv-pad 1.0.0 TEST-1");
+    }
+
+    @Test
+    void aDistributionsListThatNamesNoSourcesIsUncheckedAndFailsItsGate() {
+        Osv.load(Osv.of("DSA-1-1").fixedIn("Debian:12", "osv-ssl", "3.0-2"));
+        String library = "deb/debian/libosv3@3.0-1?distro=debian-12";
+
+        JsonNode receipt = send(
+                tenant,
+                "failOn=CRITICAL&commit=c1",
+                Sboms.ofImage("acme/web:1", library, "deb/debian/osv-ssl@3.0-1?distro=debian-12"));
+
+        assertThat(receipt.at("/counts/unchecked").asInt()).isEqualTo(2);
+        assertThat(receipt.at("/gate/passed").asBoolean(true)).isFalse();
+        assertThat(receipt.get("warnings").toString()).contains("names no source packages");
+        assertThat(matches(tenant, "")).containsExactly("osv-ssl 3.0-1 DSA-1-1");
+
+        send(tenant, "commit=c2", Sboms.ofImage("acme/web:1", library, "deb/debian/osv-ssl@3.0-2?distro=debian-12"));
+        assertThat(matches(tenant, "")).isEmpty();
+
+        byte[] withOneSource =
+                Sboms.ofImage("acme/api:1", library + "&upstream=osv-ssl", "deb/debian/tar@1.0?distro=debian-12");
+        byte[] ofSyft = Sboms.json("""
+            {'bomFormat':'CycloneDX','specVersion':'1.6','metadata':{'component':{'type':'container','name':'acme/bare:1'}},
+             'components':[{'type':'library','name':'tzdata','purl':'pkg:deb/debian/tzdata@1.0?distro=debian-12',
+                            'properties':[{'name':'syft:package:metadataType','value':'dpkg-db-entry'}]}]}""");
+        assertThat(List.of(withOneSource, ofSyft))
+                .allSatisfy(sbom -> assertThat(
+                                send(tenant, "", sbom).at("/counts/unchecked").asInt(-1))
+                        .isZero());
+    }
+
+    @Test
+    void aPrivateAdvisoryIsMatchedButDoesNotMakeItsEcosystemCountAsChecked() {
+        Osv.load(Osv.npm("ACME-2095-1", "osv-pad", "2.0.0"));
+
+        JsonNode receipt = send(tenant, "failOn=CRITICAL&commit=c1", Sboms.of(OLD, "npm/osv-calm@1.0.0"));
+
+        assertThat(matches(tenant, "")).containsExactly("osv-pad 1.0.0 ACME-2095-1");
+        assertThat(receipt.at("/counts/unchecked").asInt()).isEqualTo(2);
+        assertThat(receipt.at("/gate/passed").asBoolean(true)).isFalse();
+
+        send(tenant, "commit=c2", Sboms.of(FIXED, "npm/osv-calm@1.0.0"));
+        assertThat(matches(tenant, "")).isEmpty();
     }
 }

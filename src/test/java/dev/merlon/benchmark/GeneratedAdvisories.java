@@ -83,7 +83,7 @@ final class GeneratedAdvisories {
                                 IntStream.range(0, 10)
                                         .mapToObj(patch -> "'1.0." + patch + "'")
                                         .collect(Collectors.joining(",")));
-        Osv record = Osv.of("GEN-" + ecosystem.toUpperCase(Locale.ROOT) + "-" + number)
+        Osv record = Osv.of("OSV-GEN-" + ecosystem.toUpperCase(Locale.ROOT) + "-" + number)
                 .with(common)
                 .with("'aliases':['CVE-2099-%d%06d']"
                         .formatted(1 + List.copyOf(SHARES.keySet()).indexOf(ecosystem), number))

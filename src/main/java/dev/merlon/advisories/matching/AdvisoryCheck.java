@@ -75,7 +75,7 @@ class AdvisoryCheck implements PackageListCheck {
                         batch.stream().map(PackageQuery::of).toList();
                 Map<PackageQuery, List<AdvisoryMatcher.Match>> matches = matcher.match(queries);
                 Streams.forEachPair(batch.stream(), queries.stream(), (listed, query) -> {
-                    unchecked.add(listed.version(), query, contents);
+                    unchecked.add(listed, query, contents, matcher.hasRecordsOf(query));
                     List<AdvisoryMatcher.Match> found = requireNonNull(matches.get(query));
                     if (!found.isEmpty()
                             && list.image() == null

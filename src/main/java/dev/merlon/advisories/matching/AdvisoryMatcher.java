@@ -14,6 +14,7 @@ import dev.merlon.parsers.packages.AdvisoryBuilder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,6 +45,7 @@ final class AdvisoryMatcher {
 
     private final OsvStore store;
     private final Map<PackageQuery, List<Match>> cache = new HashMap<>();
+    private final Set<OsvStore.PackageInEcosystem> named = new HashSet<>();
     private int cachedMatches;
 
     AdvisoryMatcher(OsvStore store) {
@@ -54,10 +56,16 @@ final class AdvisoryMatcher {
     Map<PackageQuery, List<Match>> match(Collection<PackageQuery> queries) {
         if (cache.size() + cachedMatches > MAX_CACHED) {
             cache.clear();
+            named.clear();
             cachedMatches = 0;
         }
         lookUp(queries.stream().filter(query -> !cache.containsKey(query)).collect(Collectors.toSet()));
         return Maps.toMap(queries, query -> requireNonNull(cache.get(query)));
+    }
+
+    /** Whether any record names the package of one of the last queries, at whatever version. */
+    boolean hasRecordsOf(PackageQuery query) {
+        return query.keys().stream().anyMatch(named::contains);
     }
 
     private void lookUp(Set<PackageQuery> queries) {
@@ -71,6 +79,7 @@ final class AdvisoryMatcher {
         }
         Map<String, ListMultimap<PackageQuery, OsvAffected>> byRecord = new HashMap<>();
         store.forEachAffected(byKey.keySet(), affected -> {
+            named.add(affected.target());
             for (PackageQuery query : byKey.get(affected.target())) {
                 affected.entries().stream()
                         .filter(entry -> query.match(affected.recordId(), entry) == VersionRange.Match.INSIDE)

@@ -22,7 +22,8 @@ record PackageQuery(PackageName name, String version, String distribution, Strin
         UNKNOWN_ECOSYSTEM("Merlon does not match their ecosystem, or the report gives no package URL"),
         NO_VERSION("the report gives no exact version"),
         NO_RELEASE("the report gives no numbered release of their distribution"),
-        NO_ADVISORIES("no advisories are loaded for their ecosystem");
+        NO_ADVISORIES("no advisories are loaded for their ecosystem"),
+        NO_SOURCES("the report names no source packages, by which distributions publish advisories");
 
         final String cause;
 
@@ -62,7 +63,10 @@ record PackageQuery(PackageName name, String version, String distribution, Strin
                 .toList();
     }
 
-    /** Says why the absence of a match would not show that it is safe. It is empty if it would. */
+    /**
+     * Says why the absence of a match would not show that it is safe. It is empty if it would. {@link Obstacle#NO_SOURCES}
+     * is not tested here, since it depends on the whole list.
+     */
     Optional<Obstacle> obstacle(OsvStore.Contents contents) {
         OsvEcosystem ecosystem = ecosystem().orElse(null);
         if (ecosystem == null) {

@@ -1,7 +1,6 @@
 package dev.merlon.advisories.osv;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
+import dev.merlon.domain.packages.Distribution;
 import dev.merlon.parsers.packages.Ecosystems;
 import java.util.List;
 import java.util.Locale;
@@ -40,14 +39,6 @@ public record OsvEcosystem(String base, String type, String release) {
             .filter(each -> !each.isDistribution())
             .collect(Collectors.toMap(OsvEcosystem::type, each -> each));
 
-    private static final Map<String, String> CODE_NAMES = Splitter.on(CharMatcher.whitespace())
-            .omitEmptyStrings()
-            .withKeyValueSeparator('=')
-            .split("""
-                    squeeze=6 wheezy=7 jessie=8 stretch=9 buster=10 bullseye=11 bookworm=12 trixie=13 forky=14
-                    trusty=14.04 xenial=16.04 bionic=18.04 focal=20.04 jammy=22.04 lunar=23.04 mantic=23.10
-                    noble=24.04 oracular=24.10 plucky=25.04 questing=25.10 resolute=26.04""");
-
     private static final Pattern NUMBERS = Pattern.compile("v?(\\d{1,4})(?:\\.(\\d{1,4}))?(?:[._\\s].*)?");
 
     /** Ubuntu Pro extends a release with the same packages. Its FIPS and real-time editions have packages of their own. */
@@ -75,7 +66,7 @@ public record OsvEcosystem(String base, String type, String release) {
 
     /** Takes a release in any spelling, such as {@code 12.4}, {@code bookworm} or {@code 3.19.1}. */
     public Optional<OsvEcosystem> withRelease(String given) {
-        Matcher numbers = NUMBERS.matcher(CODE_NAMES.getOrDefault(given, given));
+        Matcher numbers = NUMBERS.matcher(Distribution.numberOf(given));
         if (!numbers.matches() || given.contains(":")) {
             return Optional.empty();
         }

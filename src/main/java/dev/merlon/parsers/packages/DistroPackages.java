@@ -3,6 +3,7 @@ package dev.merlon.parsers.packages;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.packageurl.PackageURL;
+import dev.merlon.domain.packages.Distribution;
 import dev.merlon.domain.packages.DistroPackage;
 import dev.merlon.domain.packages.PackageVersion;
 import dev.merlon.parsers.input.Text;
@@ -10,8 +11,10 @@ import dev.merlon.parsers.mapping.TextLimits;
 import dev.merlon.redaction.Redactor;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the distribution, release and source of a package from what each tool writes. */
 public final class DistroPackages {
@@ -57,6 +60,25 @@ public final class DistroPackages {
                                 Text.clean(Text.firstNonBlank(sourceVersion, upstream[1])
                                         .strip())),
                         TextLimits.LABEL));
+    }
+
+    /** For a package that Syft read from a package database. Syft names a source only if it differs from the package. */
+    public static DistroPackage orOwnSource(PackageVersion version, DistroPackage own) {
+        return own.sourceName().isEmpty() && Set.of("deb", "apk").contains(version.ecosystem())
+                ? new DistroPackage(
+                        own.distribution(),
+                        own.release(),
+                        Text.cut(version.name(), TextLimits.LABEL),
+                        own.sourceVersion())
+                : own;
+    }
+
+    /** Returns the distribution that the package's URL names, or null if it names none. */
+    public static @Nullable Distribution distributionOf(PackageVersion version) {
+        DistroPackage own = of(version, "", "");
+        return own.distribution().isEmpty() && own.release().isEmpty()
+                ? null
+                : Distribution.of(own.distribution(), own.release());
     }
 
     /** Fills in what the package itself does not say from the operating system that the report names. */

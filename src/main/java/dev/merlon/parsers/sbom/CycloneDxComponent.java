@@ -10,6 +10,7 @@ import dev.merlon.parsers.packages.PackageMetadata;
 import dev.merlon.parsers.packages.PackageNames;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** A CycloneDX component, including the properties that Trivy, Syft and cdxgen add to it. */
 record CycloneDxComponent(Json json) {
@@ -75,8 +76,11 @@ record CycloneDxComponent(Json json) {
                 property(TRIVY + "SrcName"), property("syft:metadata:source"), property("syft:metadata:originPackage"));
         String trivyVersion = DistroPackages.fullVersion(
                 property(TRIVY + "SrcEpoch"), property(TRIVY + "SrcVersion"), property(TRIVY + "SrcRelease"));
-        return DistroPackages.of(
+        DistroPackage distro = DistroPackages.of(
                 version, sourceName, Text.firstNonBlank(trivyVersion, property("syft:metadata:sourceVersion")));
+        boolean isFromSyftsDatabase = Set.of("dpkg-db-entry", "apk-db-entry", "DpkgMetadata", "ApkMetadata")
+                .contains(property("syft:package:metadataType"));
+        return isFromSyftsDatabase ? DistroPackages.orOwnSource(version, distro) : distro;
     }
 
     /** A tool that detects licences in the source files may give them only as evidence. */

@@ -32,6 +32,8 @@ final class SpdxPackages {
     /** How Trivy names the source of a distribution's package. */
     private static final Pattern BUILT_FROM = Pattern.compile("built package from: (\\S++) *+(\\S*+)");
 
+    private static final Pattern SYFTS_DATABASE = Pattern.compile("acquired package info from (DPKG|APK) DB");
+
     private static final Pattern LICENSE_REF = Pattern.compile("LicenseRef-[\\w.-]++");
     private static final Set<String> DEVELOPMENT_LINKS = Set.of("DEV_DEPENDENCY_OF", "TEST_DEPENDENCY_OF");
 
@@ -199,6 +201,9 @@ final class SpdxPackages {
         DistroPackage distro = source.lookingAt()
                 ? DistroPackages.of(version, source.group(1), source.group(2))
                 : DistroPackages.of(version, "", "");
+        if (SYFTS_DATABASE.matcher(json.text("sourceInfo")).lookingAt()) {
+            distro = DistroPackages.orOwnSource(version, distro);
+        }
         String concluded = json.text("licenseConcluded");
         String license = PackageMetadata.isLicense(concluded) ? concluded : json.text("licenseDeclared");
         return PackageMetadata.of(distro, List.of(license), false);

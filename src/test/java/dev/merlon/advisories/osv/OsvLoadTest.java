@@ -28,8 +28,8 @@ import tools.jackson.databind.JsonNode;
 /** Loading advisories from an upload and by download. */
 class OsvLoadTest {
     private static final Server SERVER = Server.shared();
-    private static final Osv FIRST = Osv.npm("TEST-1", "osv-first", "2.0.0");
-    private static final Osv SECOND = Osv.npm("TEST-2", "osv-second", "2.0.0");
+    private static final Osv FIRST = Osv.npm("OSV-1", "osv-first", "2.0.0");
+    private static final Osv SECOND = Osv.npm("OSV-2", "osv-second", "2.0.0");
 
     private final Client tenant = Server.newTenant();
 
@@ -45,7 +45,7 @@ class OsvLoadTest {
         assertThat(status().has("loadedAt")).isFalse();
 
         JsonNode reply =
-                Osv.load(FIRST, Osv.of("TEST-3").fixedIn("Debian:12", "x", "1").modifiedOn("2025-02-03"));
+                Osv.load(FIRST, Osv.of("OSV-3").fixedIn("Debian:12", "x", "1").modifiedOn("2025-02-03"));
 
         assertThat(reply.at("/loaded/added").asInt()).isEqualTo(2);
         assertThat(status().get("entries").asInt()).isEqualTo(2);
@@ -80,7 +80,7 @@ class OsvLoadTest {
         assertThat(status().get("entries").asInt()).isEqualTo(2);
         tenant.get("/advisories/CVE-2095-1").refused(404);
         tenant.get("/advisories/CVE-2095-2").ok();
-        assertThat(tenant.get("/advisories/TEST-2").okString("/advisory/packages/0/name"))
+        assertThat(tenant.get("/advisories/OSV-2").okString("/advisory/packages/0/name"))
                 .isEqualTo("osv-second");
     }
 
@@ -101,7 +101,7 @@ class OsvLoadTest {
         List<String> before = rowVersions();
 
         Osv.put(Osv.zip(ImmutableMap.of(
-                        "TEST-1.json", FIRST.withdrawn().json(), "BAD-1.json", record.replace('\'', '"'))))
+                        "OSV-1.json", FIRST.withdrawn().json(), "BAD-1.json", record.replace('\'', '"'))))
                 .refused(400, "BAD-1.json", cause);
 
         assertThat(rowVersions()).isEqualTo(before);
@@ -137,7 +137,7 @@ class OsvLoadTest {
     void aPlaceholderTimeWithdrawsNothing() {
         Osv.load(FIRST.modifiedOn("0001-01-01").with("'withdrawn':'0001-01-01T00:00:00Z'"));
 
-        assertThat(SERVER.sql("select record_id from osv_affected")).containsExactly("TEST-1");
+        assertThat(SERVER.sql("select record_id from osv_affected")).containsExactly("OSV-1");
     }
 
     @Test
@@ -188,19 +188,18 @@ class OsvLoadTest {
     void aDownloadLeavesOutADamagedRecordAndWithdrawsNothing() {
         Osv.load(FIRST);
         Map<String, byte[]> export = new ConcurrentHashMap<>(Map.of(
-                "/modified_id.csv",
-                        "2025-03-01T00:00:00Z,npm/TEST-1\n2025-01-01T00:00:00Z,npm/TEST-2\n".getBytes(UTF_8),
-                "/npm/TEST-1.json", "{\"id\":\"TEST-1\",".getBytes(UTF_8),
-                "/npm/TEST-2.json", SECOND.json().getBytes(UTF_8)));
+                "/modified_id.csv", "2025-03-01T00:00:00Z,npm/OSV-1\n2025-01-01T00:00:00Z,npm/OSV-2\n".getBytes(UTF_8),
+                "/npm/OSV-1.json", "{\"id\":\"OSV-1\",".getBytes(UTF_8),
+                "/npm/OSV-2.json", SECOND.json().getBytes(UTF_8)));
         try (StandIn osv = serve(export)) {
             follow(osv, true);
-            assertThat(status().get("downloadError").asString()).contains("TEST-1.json");
+            assertThat(status().get("downloadError").asString()).contains("OSV-1.json");
 
             export.put("/modified_id.csv", "<html>Sign in</html>".getBytes(UTF_8));
             follow(osv, true);
             assertThat(status().get("downloadError").asString()).contains("line 1 of modified_id.csv");
         }
-        assertThat(SERVER.sql("select record_id from osv_affected")).containsExactlyInAnyOrder("TEST-1", "TEST-2");
+        assertThat(SERVER.sql("select record_id from osv_affected")).containsExactlyInAnyOrder("OSV-1", "OSV-2");
     }
 
     private static StandIn serve(Map<String, byte[]> export) {
