@@ -18,10 +18,12 @@ import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.parsers.ReadOptions;
 import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.packages.ImageNames;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -30,6 +32,14 @@ import org.springframework.stereotype.Service;
 class VexImporter {
     /** Such a document can open findings too, so a token that may only import can send it. */
     private static final String CYCLONEDX = "cyclonedx";
+
+    /**
+     * Why statements make no decision.
+     *
+     * @param reason completes "because" in a warning
+     * @param error rejects a document that can do nothing but decide; null if that too gets only the warning
+     */
+    private record Obstacle(String reason, @Nullable MerlonException error) {}
 
     private final VexService vex;
     private final RepositoryRegistrar registrar;
@@ -46,7 +56,7 @@ class VexImporter {
         if (!request.mayImportScans()) {
             return List.of();
         }
-        if (reasonNotApplied(statements, request) != null) {
+        if (!obstaclesTo(statements, request).isEmpty()) {
             return statements;
         }
         ReportedRepository reported = request.repository();
@@ -65,17 +75,13 @@ class VexImporter {
         if (statements == null) {
             request.requireMayImportScans();
         } else if (!report.format().equals(CYCLONEDX)) {
-            if (!request.caller().has(Permission.TRIAGE)) {
-                throw MerlonException.forbidden("a VEX document makes decisions, so it needs the scope triage");
-            }
-            if (!request.mayStateVex()) {
-                throw MerlonException.forbidden(ImportRequest.VEX_NEEDS_MORE);
-            }
-            if (!namesWhereItApplies(statements, request)) {
-                throw MerlonException.badField(
-                        "repository",
-                        "is required for this VEX document, as in repository=acme/shop; or name an image with subject");
-            }
+            // A pull request's document is no error, because the same job sends it again after the merge.
+            obstaclesTo(statements, request).stream()
+                    .flatMap(obstacle -> Stream.ofNullable(obstacle.error()))
+                    .findFirst()
+                    .ifPresent(error -> {
+                        throw error;
+                    });
         }
     }
 
@@ -87,9 +93,11 @@ class VexImporter {
             return null;
         }
         ImportRequest request = context.request();
-        String reason = reasonNotApplied(statements, request);
-        if (reason != null) {
-            context.warnings().add("The VEX statements made no decision, because " + reason);
+        List<Obstacle> obstacles = obstaclesTo(statements, request);
+        if (!obstacles.isEmpty()) {
+            context.warnings()
+                    .add("The VEX statements made no decision, because "
+                            + obstacles.get(0).reason());
             return null;
         }
         VexScope scope = scopeOf(request, context.repositoryId());
@@ -114,17 +122,31 @@ class VexImporter {
         return summary;
     }
 
-    private static @Nullable String reasonNotApplied(List<VexStatement> statements, ImportRequest request) {
+    /** Returns all that keeps the statements from making decisions, the most basic first. */
+    private static List<Obstacle> obstaclesTo(List<VexStatement> statements, ImportRequest request) {
+        List<Obstacle> obstacles = new ArrayList<>();
         if (!request.caller().has(Permission.TRIAGE)) {
-            return "the token lacks the scope triage";
+            obstacles.add(new Obstacle(
+                    "the token lacks the scope triage",
+                    MerlonException.forbidden("a VEX document makes decisions, so it needs the scope triage")));
         }
         if (!request.mayStateVex()) {
-            return ImportRequest.VEX_NEEDS_MORE;
+            obstacles.add(new Obstacle(
+                    ImportRequest.VEX_NEEDS_MORE, MerlonException.forbidden(ImportRequest.VEX_NEEDS_MORE)));
         }
         if (request.isPullRequest()) {
-            return "a decision applies on every branch. Send the document when the pull request is merged";
+            obstacles.add(new Obstacle(
+                    "a decision applies on every branch. Send the document when the pull request is merged", null));
         }
-        return namesWhereItApplies(statements, request) ? null : "the request names no repository or image";
+        if (!namesWhereItApplies(statements, request)) {
+            obstacles.add(
+                    new Obstacle(
+                            "the request names no repository or image",
+                            MerlonException.badField(
+                                    "repository",
+                                    "is required for this VEX document, as in repository=acme/shop; or name an image with subject")));
+        }
+        return obstacles;
     }
 
     private static boolean namesWhereItApplies(List<VexStatement> statements, ImportRequest request) {

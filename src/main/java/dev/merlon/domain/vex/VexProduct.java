@@ -1,5 +1,6 @@
 package dev.merlon.domain.vex;
 
+import dev.merlon.domain.packages.Distribution;
 import dev.merlon.domain.versions.VersionRange;
 import dev.merlon.domain.versions.Versions;
 import java.util.ArrayList;
@@ -30,8 +31,13 @@ public record VexProduct(
      *
      * @param ecosystem a package URL's type, or {@code generic} if the document gives only a name
      * @param versions one version, a {@code vers:} range, or empty for every version
+     * @param distribution null unless its package URL names one
      */
-    public record Component(String ecosystem, String name, String versions) {
+    public record Component(
+            String ecosystem,
+            String name,
+            String versions,
+            @Nullable Distribution distribution) {
         /** The ecosystem of a package that is known only by its {@code bom-ref}, which is then its name. */
         public static final String SBOM_REF = "bom-ref";
 
@@ -40,7 +46,7 @@ public record VexProduct(
         }
 
         public Component withVersions(String other) {
-            return new Component(ecosystem, name, other);
+            return new Component(ecosystem, name, other, distribution);
         }
 
         /** Whether a version is certainly among these. A constraint that only overlaps them is not. */

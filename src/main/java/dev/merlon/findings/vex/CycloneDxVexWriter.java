@@ -3,8 +3,8 @@ package dev.merlon.findings.vex;
 import dev.merlon.domain.vex.ExportedProductIds;
 import dev.merlon.domain.vex.Justification;
 import dev.merlon.domain.vex.VexStatus;
-import dev.merlon.infra.Release;
 import dev.merlon.inventory.ExportSubject;
+import dev.merlon.inventory.sbom.CycloneDxHeader;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -14,33 +14,20 @@ final class CycloneDxVexWriter {
     private CycloneDxVexWriter() {}
 
     static ObjectNode write(VexDocument document) {
-        ObjectNode root = JsonMapper.shared()
-                .createObjectNode()
-                .put("bomFormat", "CycloneDX")
-                .put("specVersion", "1.6")
-                .put("serialNumber", "urn:uuid:" + document.id())
-                .put("version", 1);
-        ObjectNode metadata =
-                root.putObject("metadata").put("timestamp", document.time().toString());
-        metadata.putObject("tools")
-                .putArray("components")
-                .addObject()
-                .put("type", "application")
-                .put("name", "Merlon")
-                .put("version", Release.VERSION);
-        metadata.putArray("authors").addObject().put("name", document.author());
-
         ExportSubject subject = document.subject();
         String productRef = subject.isImage()
                 ? ExportedProductIds.ofImage(subject.name())
                 : ExportedProductIds.ofRepository(subject.name());
-        ObjectNode product = metadata.putObject("component")
+        ObjectNode product = JsonMapper.shared()
+                .createObjectNode()
                 .put("bom-ref", productRef)
                 .put("type", subject.isImage() ? "container" : "application")
                 .put("name", subject.name());
         if (subject.isImage()) {
             product.put("purl", ProductUrls.ofImage(subject.name()));
         }
+        ObjectNode root = CycloneDxHeader.of(document.id(), document.time(), product);
+        root.withObjectProperty("metadata").putArray("authors").addObject().put("name", document.author());
         ArrayNode vulnerabilities = root.putArray("vulnerabilities");
         document.statements().forEach(statement -> write(statement, productRef, vulnerabilities.addObject()));
         return root;

@@ -6,6 +6,7 @@ import dev.merlon.domain.packages.PackageVersion;
 import dev.merlon.domain.vex.VexProduct;
 import dev.merlon.domain.vex.VexStatement;
 import dev.merlon.inventory.PackageListService;
+import dev.merlon.parsers.packages.DistroPackages;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,7 +43,11 @@ class SbomRefResolver {
                 if (wanted.contains(listed.bomRef())) {
                     byRef.put(
                             listed.bomRef(),
-                            new VexProduct.Component(version.ecosystem(), version.name(), version.version()));
+                            new VexProduct.Component(
+                                    version.ecosystem(),
+                                    version.name(),
+                                    version.version(),
+                                    DistroPackages.distributionOf(version)));
                 }
             });
         }

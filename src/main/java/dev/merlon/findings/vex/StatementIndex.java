@@ -5,14 +5,17 @@ import com.google.common.collect.ListMultimap;
 import dev.merlon.domain.Kind;
 import dev.merlon.domain.packages.Advisory;
 import dev.merlon.domain.packages.ContainerImage;
+import dev.merlon.domain.packages.Distribution;
 import dev.merlon.domain.packages.PackageVersion;
 import dev.merlon.domain.vex.VexProduct;
 import dev.merlon.findings.advisories.AdvisoryOccurrence;
+import dev.merlon.parsers.packages.DistroPackages;
 import dev.merlon.parsers.packages.Ecosystems;
 import dev.merlon.parsers.packages.PackageNames;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** Finds the statements that are about an advisory in a package. */
@@ -61,10 +64,31 @@ final class StatementIndex {
         if (component == null || !isSamePackage(component, reported)) {
             return product.coversAllPackages();
         }
+        if (isOfOtherDistribution(component, occurrence)) {
+            return false;
+        }
         // A package URL often leaves out the epoch.
         String withoutEpoch = reported.version().substring(reported.version().indexOf(':') + 1);
         return component.includes(reported.ecosystem(), reported.version())
                 || component.versions().equals(withoutEpoch);
+    }
+
+    /** Distributions patch and configure a package differently, also from one release to the next. */
+    private static boolean isOfOtherDistribution(VexProduct.Component component, AdvisoryOccurrence occurrence) {
+        Distribution named = component.distribution();
+        if (named == null) {
+            return false;
+        }
+        Distribution own = DistroPackages.distributionOf(occurrence.version());
+        if (own != null && (named.contradicts(own) || !own.release().isEmpty())) {
+            return named.contradicts(own);
+        }
+        // The package's URL does not tell, so the image's operating system does.
+        return occurrence.images().stream()
+                .map(image -> Distribution.of(
+                        image.distribution().toLowerCase(Locale.ROOT),
+                        image.distributionVersion().toLowerCase(Locale.ROOT)))
+                .anyMatch(named::contradicts);
     }
 
     private static boolean isSamePackage(VexProduct.Component component, PackageVersion reported) {

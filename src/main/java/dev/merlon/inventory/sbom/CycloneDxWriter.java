@@ -4,7 +4,6 @@ import dev.merlon.domain.licenses.License;
 import dev.merlon.domain.licenses.LicenseExpression;
 import dev.merlon.domain.packages.DistroPackage;
 import dev.merlon.domain.packages.ListedPackage;
-import dev.merlon.infra.Release;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -28,28 +27,11 @@ final class CycloneDxWriter implements SbomWriter {
 
     @Override
     public void start() {
-        ObjectNode metadata = JsonNodeFactory.instance.objectNode().put("timestamp", time.toString());
-        metadata.putObject("tools")
-                .putArray("components")
-                .addObject()
-                .put("type", "application")
-                .put("name", "Merlon")
-                .put("version", Release.VERSION);
-        metadata.set(
-                "component",
-                entry(
-                        SbomRepository.ROOT,
-                        source.isImage() ? "container" : "application",
-                        source.name(),
-                        source.version()));
-
-        out.writeStartObject()
-                .writeStringProperty("bomFormat", "CycloneDX")
-                .writeStringProperty("specVersion", "1.6")
-                .writeStringProperty("serialNumber", "urn:uuid:" + UUID.randomUUID())
-                .writeNumberProperty("version", 1)
-                .writePOJOProperty("metadata", metadata)
-                .writeArrayPropertyStart("components");
+        ObjectNode root = entry(
+                SbomRepository.ROOT, source.isImage() ? "container" : "application", source.name(), source.version());
+        out.writeStartObject();
+        CycloneDxHeader.of(UUID.randomUUID(), time, root).forEachEntry(out::writePOJOProperty);
+        out.writeArrayPropertyStart("components");
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.merlon.domain.vex.ExportedProductIds;
 import dev.merlon.domain.vex.VexProduct;
 import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.mapping.TextLimits;
+import dev.merlon.parsers.packages.DistroPackages;
 import dev.merlon.parsers.packages.Ecosystems;
 import dev.merlon.parsers.packages.ImageNames;
 import dev.merlon.parsers.packages.PackageNames;
@@ -72,7 +73,7 @@ record NamedProduct(Type type, VexProduct.@Nullable Image image, VexProduct.@Nul
         return ref.isEmpty()
                 ? null
                 : new NamedProduct(
-                        Type.PACKAGE, null, new VexProduct.Component(VexProduct.Component.SBOM_REF, ref, ""));
+                        Type.PACKAGE, null, new VexProduct.Component(VexProduct.Component.SBOM_REF, ref, "", null));
     }
 
     /** Returns null if the reference names no image. */
@@ -136,6 +137,10 @@ record NamedProduct(Type type, VexProduct.@Nullable Image image, VexProduct.@Nul
     }
 
     private static NamedProduct of(Type type, PackageVersion named) {
-        return new NamedProduct(type, null, new VexProduct.Component(named.ecosystem(), named.name(), named.version()));
+        return new NamedProduct(
+                type,
+                null,
+                new VexProduct.Component(
+                        named.ecosystem(), named.name(), named.version(), DistroPackages.distributionOf(named)));
     }
 }
