@@ -132,6 +132,10 @@ public record Policy(
         return !Boolean.FALSE.equals(pullRequestChecks);
     }
 
+    public boolean capsAllowlists() {
+        return allowlistMaxDays != null;
+    }
+
     boolean hasSameGateAs(Policy other) {
         return failOn == other.failOn && checksPullRequests() == other.checksPullRequests();
     }
@@ -139,7 +143,8 @@ public record Policy(
     boolean hasSameRulesAs(Policy other) {
         return Objects.equals(ignoreRules, other.ignoreRules)
                 && Objects.equals(severityRules, other.severityRules)
-                && allowlistApprovalFrom == other.allowlistApprovalFrom;
+                && allowlistApprovalFrom == other.allowlistApprovalFrom
+                && capsAllowlists() == other.capsAllowlists();
     }
 
     public static Policy fromJson(@Nullable String stored) {

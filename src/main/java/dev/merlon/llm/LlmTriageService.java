@@ -7,6 +7,7 @@ import dev.merlon.domain.Ids;
 import dev.merlon.domain.Kind;
 import dev.merlon.findings.Finding;
 import dev.merlon.findings.decisions.Decider;
+import dev.merlon.findings.decisions.DecisionResult;
 import dev.merlon.findings.decisions.Target;
 import dev.merlon.findings.decisions.TargetSelector;
 import dev.merlon.findings.followups.FollowUp;
@@ -21,7 +22,6 @@ import dev.merlon.tenancy.SubjectLocks;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -29,6 +29,14 @@ import org.springframework.stereotype.Service;
 /** Asks the model to triage a finding, and stores its advice. */
 @Service
 public class LlmTriageService {
+    /**
+     * How a triage ended.
+     *
+     * @param error null unless the model gave no advice
+     * @param allowlist what became of the allowlist that the advice led to, if any
+     */
+    public record Outcome(@Nullable String error, DecisionResult allowlist) {}
+
     private final LlmClient llm;
     private final PromptRedactorFactory redactors;
     private final FindingPromptBuilder prompts;
@@ -63,8 +71,8 @@ public class LlmTriageService {
         this.repository = repository;
     }
 
-    /** Returns the failure, if there was one. A failure is also recorded on the finding. */
-    public Optional<LlmException> triage(Kind kind, String id, AccessScope access, Caller caller) {
+    /** A failure of the model is also recorded on the finding. */
+    public Outcome triage(Kind kind, String id, AccessScope access, Caller caller) {
         Finding finding = findings.get(kind, id, null, access);
         List<Target> targets = selector.select(kind, List.of(id), access);
         Integration model = llm.requireModel();
@@ -82,10 +90,10 @@ public class LlmTriageService {
             UnaryOperator<FollowUp> change = before -> before.with(failedAssessment(before.assessment(), failure));
             locks.inLockedTransaction(
                     Target.subjects(targets), () -> followUps.update(finding.id(), caller.accountId(), change));
-            return Optional.of(failure);
+            return new Outcome(failure.getMessage(), DecisionResult.ofChanged(0));
         }
         Instant end = clock.instant();
-        locks.inLockedTransaction(Target.subjects(targets), () -> {
+        return locks.inLockedTransaction(Target.subjects(targets), () -> {
             LlmTriage previous = findStored(finding.id());
             LlmTriage triage = new LlmTriage(
                     Ids.newId(end),
@@ -100,10 +108,8 @@ public class LlmTriageService {
             TriageAssessment assessment = new TriageAssessment(
                     false, false, new TriageAssessment.Result(advice.title(), advice.devTitle(), start, end));
             followUps.update(finding.id(), caller.accountId(), before -> before.with(assessment));
-            allowlister.applyAdvice(advice, finding, targets, Decider.of(caller));
-            return triage;
+            return new Outcome(null, allowlister.applyAdvice(advice, finding, targets, Decider.of(caller)));
         });
-        return Optional.empty();
     }
 
     /** Returns null, without a query, if no triage of the finding has succeeded. */

@@ -288,13 +288,22 @@ class LlmTriageTest {
         admin.put("/admin/policy", Map.of("allowlistApprovalFrom", "high")).ok();
         model.behave(request -> says(advice("FALSE_POSITIVE", "HIGH")));
 
-        developerWhoOwns(id)
-                .send("POST", "/sast/findings/" + id + "/triage", new byte[0])
-                .ok();
+        Client developer = developerWhoOwns(id);
+
+        TestResponse first = ask("/sast/findings/" + id, developer);
+        model.behave(request -> says(advice("FALSE_POSITIVE", "HIGH").replace("Nothing escapes it", "In other words")));
+        TestResponse second = ask("/sast/findings/" + id, developer);
 
         assertThat(admin.finding(id).get("isAllowlisted").asBoolean()).isFalse();
-        assertThat(admin.get("/exceptions?status=pending").okString("/exceptions/0/allowlistType"))
-                .isEqualTo("AI");
+        JsonNode pending = assertThat(admin.all("/exceptions?status=pending", "exceptions"))
+                .singleElement()
+                .actual();
+        assertThat(pending.get("allowlistType").asString()).isEqualTo("AI");
+        assertThat(List.of(first, second)).allSatisfy(response -> {
+            assertThat(response.status()).isEqualTo(202);
+            assertThat(response.json().get("exceptionId")).isEqualTo(pending.get("id"));
+        });
+        assertThat(allowlistAfterTriage(id)).isEqualTo("AI");
     }
 
     @Test
@@ -304,10 +313,10 @@ class LlmTriageTest {
         optIn();
         admin.put("/admin/policy", Map.of("allowlistApprovalFrom", "high")).ok();
         model.behave(request -> says(advice("FALSE_POSITIVE", "HIGH")));
-        developerWhoOwns(id)
-                .send("POST", "/sast/findings/" + id + "/triage", new byte[0])
-                .ok();
-        String request = admin.get("/exceptions?status=pending").okString("/exceptions/0/id");
+        String request = ask("/sast/findings/" + id, developerWhoOwns(id))
+                .json()
+                .get("exceptionId")
+                .asString();
 
         admin.post("/exceptions/" + request + "/reject", Map.of()).ok();
 

@@ -41,7 +41,6 @@ import dev.merlon.infra.paging.SortOrder;
 import dev.merlon.infra.web.Reply;
 import dev.merlon.infra.web.SignedUrls;
 import dev.merlon.infra.web.request.AlsoAccepts;
-import dev.merlon.llm.LlmException;
 import dev.merlon.llm.LlmTriageService;
 import dev.merlon.tickets.TicketAttachment;
 import dev.merlon.tickets.TicketRequest;
@@ -110,7 +109,9 @@ public abstract class FindingController<R, D, F extends KindFilter> {
             D finding,
 
             @Schema(description = "Why the model gave no new advice") @Nullable
-            String error)
+            String error,
+
+            @JsonUnwrapped ApprovalNotice approval)
             implements Reply {}
 
     record TriageLink(String presignedUrl) implements Reply {}
@@ -219,13 +220,17 @@ public abstract class FindingController<R, D, F extends KindFilter> {
 
     @PostMapping("/{findingId}/triage")
     @Requires(Permission.TRIAGE)
-    @Operation(summary = "Have the tenant's model triage a finding, and wait for its advice")
-    TriageReply<D> triageFinding(@PathVariable String findingId, ScopeParameters scope, Caller caller) {
-        String error = llmTriages
-                .triage(kind, findingId, scopes.resolve(caller, scope), caller)
-                .map(LlmException::getMessage)
-                .orElse(null);
-        return new TriageReply<>(detailIfReadable(findingId, scope, caller), error);
+    @Operation(
+            summary = "Have the tenant's model triage a finding, and wait for its advice",
+            responses = {
+                @ApiResponse(responseCode = "200", description = "OK"),
+                @ApiResponse(responseCode = "202", description = ApprovalNotice.DESCRIPTION)
+            })
+    ResponseEntity<TriageReply<D>> triageFinding(@PathVariable String findingId, ScopeParameters scope, Caller caller) {
+        LlmTriageService.Outcome outcome = llmTriages.triage(kind, findingId, scopes.resolve(caller, scope), caller);
+        ApprovalNotice approval = ApprovalNotice.of(outcome.allowlist());
+        return ResponseEntity.status(approval.statusOr(HttpStatus.OK))
+                .body(new TriageReply<>(detailIfReadable(findingId, scope, caller), outcome.error(), approval));
     }
 
     @GetMapping("/{findingId}/events")

@@ -39,7 +39,8 @@ class AdvisoryRepository {
     private static final String REPORTS = """
             select * from unnest(:ids) given (finding_id)
             cross join lateral (
-                select kind, created_at, severity_override, priority_override, suppression_refused
+                select kind, created_at, severity_override, priority_override, suppression_refused,
+                       severity_override_valid_below, priority_override_valid_below
                 from finding where id = given.finding_id offset 0) finding
             cross join lateral (
                 select stream_id, presence, absence_reason, gone_at, file_path, severity, seen_at, advisories,
@@ -195,6 +196,8 @@ class AdvisoryRepository {
                 Columns.instant(row, "created_at"),
                 Columns.optional(row, "severity_override", Integer::valueOf),
                 row.getString("priority_override") != null,
+                Columns.optional(row, "severity_override_valid_below", Integer::valueOf),
+                Columns.optional(row, "priority_override_valid_below", Integer::valueOf),
                 new ArrayList<>(),
                 new AdvisoryRows(),
                 new HashMap<>());

@@ -55,7 +55,7 @@ record AdvisoryState(
             return new Group(
                     advisory.severity(),
                     advisory.reported().threat(),
-                    row.isPriorityOverridden(),
+                    advisory.isPriorityOverridden(),
                     row.firstSeenAt(),
                     row.extendedDueAt());
         }

@@ -15,6 +15,7 @@ record AssessedAdvisory(
         AdvisoryRow row,
         AdvisoryOnRef reported,
         int severity,
+        boolean isPriorityOverridden,
         @Nullable StoredAllowlist allowlist) {
     /** Returns the ref's advisories by number. */
     static Map<Integer, AssessedAdvisory> allOn(RefReports ref, FindingAdvisories finding, Threats threats) {
@@ -27,6 +28,9 @@ record AssessedAdvisory(
     private static AssessedAdvisory of(FindingAdvisories finding, String ref, AdvisoryOnRef reported) {
         AdvisoryRow row = finding.rows().get(reported.number());
         Integer override = row.isSeverityOverridden() ? finding.severityOverride() : null;
+        if (override != null && hasReached(reported, finding.severityOverrideValidBelow())) {
+            override = Math.max(override, AdvisoryOnRef.orMedium(reported.severity()));
+        }
         Baseline baseline = row.baseline();
         boolean isCovered = baseline != null
                 && !reported.toBaseline().isWorseThan(baseline)
@@ -35,7 +39,13 @@ record AssessedAdvisory(
                 row,
                 reported,
                 override == null ? reported.severity() : override,
+                row.isPriorityOverridden() && !hasReached(reported, finding.priorityOverrideValidBelow()),
                 isCovered ? finding.allowlists().get(row.allowlistId()) : null);
+    }
+
+    /** Whether it is now so severe that whoever made an override would need approval for it. */
+    private static boolean hasReached(AdvisoryOnRef reported, @Nullable Integer limit) {
+        return limit != null && AdvisoryOnRef.orMedium(reported.severity()) >= limit;
     }
 
     boolean isOpen() {

@@ -20,6 +20,8 @@ record FindingAdvisories(
         Instant createdAt,
         @Nullable Integer severityOverride,
         boolean hasPriorityOverride,
+        @Nullable Integer severityOverrideValidBelow,
+        @Nullable Integer priorityOverrideValidBelow,
         List<RefReports> refs,
         AdvisoryRows rows,
         Map<UUID, StoredAllowlist> allowlists) {

@@ -76,12 +76,18 @@ class AllowlistRepository {
                   union
                   select unnest(known_edits) from allowlist where finding_id = target.finding_id)""";
 
+    /** Whether the finding has risen beyond what the allowlist named {@code earlier} may cover, on any ref. */
+    private static final String IS_OUTGROWN = """
+            earlier.valid_below is not null
+                and exists (select from finding_state where finding_id = target.finding_id and allowlist_id is null)""";
+
     /** Takes the SQL for the edits that the allowlist covers. */
     private static final String INSERT = """
             insert into allowlist (finding_id, id, created_at, expires_at, type, reason, justification, advisory, ref,
-                                   decider_id, decider_name, approver_id, approver_name, known_edits)
+                                   decider_id, decider_name, approver_id, approver_name, valid_below, known_edits)
             select finding_id, :id, :now, cast(:expiresAt as timestamptz), :type, :reason, :justification, :advisory,
-                   ref, :deciderId, :deciderName, cast(:approverId as uuid), :approverName, %s
+                   ref, :deciderId, :deciderName, cast(:approverId as uuid), :approverName,
+                   cast(:validBelow as smallint), %s
             from\s""" + TargetSql.BOUND;
 
     /** The targets' own advisory rows, each with the type of the allowlist that it has. */
@@ -102,20 +108,23 @@ class AllowlistRepository {
     }
 
     List<FieldChange> findChangesOfAdding(List<Target> targets, Decision.AddAllowlist allowlist) {
-        return withTerms(jdbc.sql("""
+        return withTerms(
+                        jdbc.sql("""
                 select target.finding_id, replaced.type from %s
                 cross join lateral (
                     select type
                     from (%s
                           union all
-                          select null, earlier.*, not (known_edits @> %s), null from (values (1)) always
+                          select null, earlier.*, not (known_edits @> %s) or (%s), null from (values (1)) always
                           left join lateral (
                               select * from allowlist where finding_id = target.finding_id and advisory is null
                               order by created_at desc limit 1) earlier on true
                           where target.advisory_numbers is null and cast(:advisory as text) is null) covered
                     where is_open or (type, reason, justification, expires_at, advisory is null)
                         is distinct from (:type, :reason, :justification, cast(:expiresAt as timestamptz), cast(:advisory as text) is null)
-                    order by created_at desc nulls last limit 1) replaced""".formatted(TargetSql.BOUND, TAKEN_OVER, REPORTED_EDITS)), targets, allowlist)
+                    order by created_at desc nulls last limit 1) replaced""".formatted(TargetSql.BOUND, TAKEN_OVER, REPORTED_EDITS, IS_OUTGROWN)),
+                        targets,
+                        allowlist)
                 .query((row, index) -> FieldChange.ofAllowlist(
                         row.getObject("finding_id", UUID.class), typeOf(row), allowlist.type(), allowlist.advisory()))
                 .list();
@@ -139,7 +148,12 @@ class AllowlistRepository {
 
     /** Only {@link DecisionPlanner} may call this, so that no allowlist escapes the {@link ExceptionRules}. */
     void add(
-            List<Target> targets, Decision.AddAllowlist allowlist, Actor actor, @Nullable Actor approver, Instant now) {
+            List<Target> targets,
+            Decision.AddAllowlist allowlist,
+            Actor actor,
+            @Nullable Actor approver,
+            @Nullable Integer validBelow,
+            Instant now) {
         String sql = """
                 %4$s;
                 delete from allowlist
@@ -152,6 +166,7 @@ class AllowlistRepository {
                         TAKEN_OVER,
                         INSERT.formatted(approver == null ? REPORTED_EDITS : APPROVED_EDITS));
         withDecider(withTerms(jdbc.sql(sql), targets, allowlist), actor, approver, now)
+                .param("validBelow", validBelow)
                 .update();
     }
 
@@ -198,6 +213,7 @@ class AllowlistRepository {
                      inserted as (%s)
                 select distinct on (finding_id) finding_id, type from covered order by finding_id, type""".formatted(SEEN_WITH_TYPES, SET_ALLOWLIST.formatted(":id"), INSERT.formatted(REPORTED_EDITS));
         return withDecider(withTerms(jdbc.sql(sql), targets, allowlist), actor, null, now)
+                .param("validBelow", null)
                 .query((row, index) -> FieldChange.ofAllowlist(
                         row.getObject("finding_id", UUID.class), typeOf(row), allowlist.type(), allowlist.advisory()))
                 .list();

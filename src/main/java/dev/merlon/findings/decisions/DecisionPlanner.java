@@ -53,17 +53,27 @@ class DecisionPlanner {
         this.clock = clock;
     }
 
-    /** The approver is null unless the decision was a request. */
-    Plan plan(List<Target> targets, Decision decision, Actor actor, @Nullable Actor approver) {
+    /**
+     * Plans a decision.
+     *
+     * @param approver null unless the decision was a request
+     * @param validBelow the rank of the severity from which the actor would have needed approval; null if there is none
+     */
+    Plan plan(
+            List<Target> targets,
+            Decision decision,
+            Actor actor,
+            @Nullable Actor approver,
+            @Nullable Integer validBelow) {
         if (decision instanceof Decision.AddAllowlist allowlist) {
-            return planAllowlist(targets, allowlist, actor, approver);
+            return planAllowlist(targets, allowlist, actor, approver, validBelow);
         } else if (decision instanceof Decision.RemoveAllowlist removal) {
             return planRemoval(targets, removal, actor);
         } else if (decision instanceof Decision.Undo undo) {
             return planUndo(targets, undo, actor);
         } else if (decision instanceof Decision.SetOverrides overrides) {
             return Plan.of(decision, targets, decisions.findOverrideChanges(targets, overrides), changed -> {
-                decisions.override(changed, overrides);
+                decisions.override(changed, overrides, validBelow);
                 refresh(changed, Cause.DECISION, null, actor);
             });
         } else if (decision instanceof Decision.ExtendDueDate extension) {
@@ -91,13 +101,17 @@ class DecisionPlanner {
     }
 
     private Plan planAllowlist(
-            List<Target> targets, Decision.AddAllowlist allowlist, Actor actor, @Nullable Actor approver) {
+            List<Target> targets,
+            Decision.AddAllowlist allowlist,
+            Actor actor,
+            @Nullable Actor approver,
+            @Nullable Integer validBelow) {
         Instant expiresAt = allowlist.expiresAt();
         return Plan.of(allowlist, targets, allowlists.findChangesOfAdding(targets, allowlist), changed -> {
             if (approver != null) {
                 code.markOtherCodeAsEdited(changed.stream().collect(Collectors.toMap(Target::findingId, Target::ref)));
             }
-            allowlists.add(changed, allowlist, actor, approver, clock.instant());
+            allowlists.add(changed, allowlist, actor, approver, validBelow, clock.instant());
             refresh(changed, Cause.DECISION, allowlist.reason(), actor);
             publisher.publishEvent(new AllowlistsChanged(Target.findingIds(changed), true, actor.id()));
             if (expiresAt != null) {

@@ -24,6 +24,11 @@ class DecisionRepository {
     static final String SEVERITY_OVERRIDE = "severityOverride";
     static final String PRIORITY_OVERRIDE = "priorityOverride";
 
+    /** The rank of the worst severity that a scanner reports for the row named {@code finding}. Unrated is medium. */
+    private static final String WORST_REPORTED = """
+            (select max(coalesce(nullif(severity, 0), 3)) from finding_report
+             where finding_id = finding.id and presence <> 'GONE')""";
+
     private final JdbcClient jdbc;
 
     DecisionRepository(JdbcClient jdbc) {
@@ -43,13 +48,13 @@ class DecisionRepository {
                                     SEVERITY_OVERRIDE,
                                     severity,
                                     overrides.severity(),
-                                    row.getBoolean("extends_severity")),
+                                    row.getBoolean("extends_severity") || row.getBoolean("renews_severity")),
                             change(
                                     id,
                                     PRIORITY_OVERRIDE,
                                     priority,
                                     overrides.priority(),
-                                    row.getBoolean("extends_priority")),
+                                    row.getBoolean("extends_priority") || row.getBoolean("renews_priority")),
                             change(id, "userNotes", row.getString("user_notes"), overrides.notes(), false))
                     .flatMap(Optional::stream)
                     .forEach(changes::add);
@@ -57,27 +62,35 @@ class DecisionRepository {
         TargetSql.bind(jdbc.sql("""
                 select finding_id, finding.*, uncovered.* from %s
                 cross join lateral (
-                    select severity_override, priority_override, user_notes from finding
+                    select severity_override, priority_override, user_notes,
+                           :coversNew and %3$s >= greatest(severity_override_valid_below, severity_override + 1)
+                               and severity_override_valid_below is not null as renews_severity,
+                           :coversNew and %3$s >= priority_override_valid_below as renews_priority
+                    from finding
                     where id = target.finding_id offset 0) finding
                 cross join lateral (
                     select bool_or(not is_severity_overridden) as extends_severity,
                            bool_or(not is_priority_overridden) as extends_priority
                     from %s
-                    where :coversNew and num_nonnulls(severity_override, priority_override) > 0) uncovered""".formatted(TargetSql.BOUND, TargetSql.SEEN_ADVISORIES)), targets)
+                    where :coversNew and num_nonnulls(severity_override, priority_override) > 0) uncovered""".formatted(TargetSql.BOUND, TargetSql.SEEN_ADVISORIES, WORST_REPORTED)), targets)
                 .param("coversNew", overrides.coversNewAdvisories())
                 .query(compare);
         return changes;
     }
 
     private static <T> Optional<FieldChange> change(
-            UUID id, String field, @Nullable T stored, Patch<T> patch, boolean hasUncoveredAdvisories) {
-        boolean changes = !Objects.equals(stored, patch.value()) || (stored != null && hasUncoveredAdvisories);
+            UUID id, String field, @Nullable T stored, Patch<T> patch, boolean wouldCoverMore) {
+        boolean changes = !Objects.equals(stored, patch.value()) || (stored != null && wouldCoverMore);
         return patch.isGiven() && changes
                 ? Optional.of(FieldChange.of(id, field, stored, patch.value()))
                 : Optional.empty();
     }
 
-    void override(List<Target> targets, Decision.SetOverrides overrides) {
+    /**
+     * A new value gets the limit {@code validBelow}. One that is sent again loses its limit if the sender has none. A finding
+     * that has reached the limit already gets none, since its rating can then only have been raised.
+     */
+    void override(List<Target> targets, Decision.SetOverrides overrides, @Nullable Integer validBelow) {
         Patch<Integer> severity = overrides.severity().map(Severity::rank);
         Patch<String> priority = overrides.priority().map(Enum::name);
         boolean coversNew = overrides.coversNewAdvisories();
@@ -87,8 +100,20 @@ class DecisionRepository {
                 update finding
                 set severity_override = case when :keepSeverity then severity_override else :severity end,
                     priority_override = case when :keepPriority then priority_override else :priority end,
-                    user_notes = case when :keepNotes then user_notes else :notes end
-                where id = any(array(select unnest(:ids)))""")
+                    user_notes = case when :keepNotes then user_notes else :notes end,
+                    severity_override_valid_below = case
+                        when :keepSeverity then severity_override_valid_below
+                        when severity_override is distinct from :severity
+                            then case when :severity is not null and (%1$s >= :validBelow) is not true then :validBelow end
+                        when :validBelow is not null or not :coversNew then severity_override_valid_below end,
+                    priority_override_valid_below = case
+                        when :keepPriority then priority_override_valid_below
+                        when priority_override is distinct from :priority
+                            then case when :priority <> 'URGENT' and (%1$s >= :validBelow) is not true then :validBelow end
+                        when :validBelow is not null or not :coversNew then priority_override_valid_below end
+                where id = any(array(select unnest(:ids)))""".formatted(WORST_REPORTED))
+                .param("validBelow", validBelow, Types.INTEGER)
+                .param("coversNew", coversNew)
                 .param("ids", Target.findingIds(targets).toArray(UUID[]::new))
                 .param("keepSeverity", !severity.isGiven())
                 .param("severity", severity.value(), Types.INTEGER)

@@ -41,6 +41,12 @@ class ExceptionRules {
         boolean needsApprovalAt(int severity) {
             return approvalFrom != null && severity >= approvalFrom.rank();
         }
+
+        /** Returns the rank from which a decision stops counting, if the finding rises to it after this decider made it. */
+        @Nullable
+        Integer limitFor(Decider decider) {
+            return approvalFrom != null && decider.needsApproval() ? approvalFrom.rank() : null;
+        }
     }
 
     private final RiskRepository risks;

@@ -119,7 +119,7 @@ public class TriageService {
         Set<UUID> changed = new HashSet<>();
         for (ExceptionRules.Group group : rules.group(targets, decision)) {
             Decision capped = rules.cap(decision, group.rules());
-            Plan plan = planner.plan(group.targets(), capped, approval.requester(), approval.approver());
+            Plan plan = planner.plan(group.targets(), capped, approval.requester(), approval.approver(), null);
             HistoryNote note = capped.toHistoryNote();
             carryOut(plan, note.ofException(approval.exceptionId(), note.type()), approval.requester());
             changed.addAll(Target.findingIds(plan.targets()));
@@ -138,7 +138,12 @@ public class TriageService {
         Screened screened = new Screened(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (ExceptionRules.Group group : rules.group(targets, decision)) {
             rules.requireWithinCap(decision, group.rules());
-            Plan plan = planner.plan(group.targets(), rules.cap(decision, group.rules()), decider.actor(), null);
+            Plan plan = planner.plan(
+                    group.targets(),
+                    rules.cap(decision, group.rules()),
+                    decider.actor(),
+                    null,
+                    group.rules().limitFor(decider));
             List<FindingSnapshot> held =
                     decider.needsApproval() ? rules.findNeedingApproval(plan, group.rules()) : List.of();
             Set<UUID> heldIds =

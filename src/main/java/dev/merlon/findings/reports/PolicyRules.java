@@ -58,9 +58,11 @@ final class PolicyRules {
     private final List<Rule<String>> ignoreRules;
     private final List<Rule<Severity>> severityRules;
     private final @Nullable Severity approvalFrom;
+    private final boolean capsTerm;
 
     PolicyRules(Policy policy) {
         approvalFrom = policy.allowlistApprovalFrom();
+        capsTerm = policy.capsAllowlists();
         ignoreRules = requireNonNullElse(policy.ignoreRules(), List.<Policy.IgnoreRule>of()).stream()
                 .map(rule -> Rule.of(rule, requireNonNull(rule.reason())))
                 .toList();
@@ -70,17 +72,18 @@ final class PolicyRules {
     }
 
     boolean isEmpty() {
-        return ignoreRules.isEmpty() && severityRules.isEmpty() && approvalFrom == null;
+        return ignoreRules.isEmpty() && severityRules.isEmpty() && approvalFrom == null && !capsTerm;
     }
 
     /**
      * Whether the tool's own suppression counts. Any developer can write the comment that causes one, so it does not count
-     * where their allowlist would need approval. An analysis of a package's advisories is no such comment.
+     * where their allowlist would need approval, nor where it would have to end, which a comment never does.
+     * An analysis of a package's advisories is no such comment.
      */
     boolean acceptsSuppression(Result result, int overrideRank) {
         int rated = rate(result).severityRank();
         int severity = Math.max(rated == Severity.UNKNOWN.rank() ? Severity.MEDIUM.rank() : rated, overrideRank);
-        return approvalFrom == null || result.advisories != null || severity < approvalFrom.rank();
+        return result.advisories != null || (!capsTerm && (approvalFrom == null || severity < approvalFrom.rank()));
     }
 
     /** Returns the first matching rule's reason. Advisory rules ignore a package only if they match all it has. */

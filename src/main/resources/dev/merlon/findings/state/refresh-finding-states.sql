@@ -21,7 +21,8 @@ reports as (
     from given
     cross join lateral (
         select kind, subject_id, created_at, decided_at, suppression_refused, severity_override, priority_override,
-               assignee, extended_due_at, kind in ('bughunt', 'pentest') as is_web
+               assignee, extended_due_at, severity_override_valid_below, priority_override_valid_below,
+               kind in ('bughunt', 'pentest') as is_web
         from finding where id = given.finding_id offset 0) finding
     cross join lateral (
         select stream_id, severity, presence, file_path, ai_generated, is_verified, search_terms, rule_id, suppression,
@@ -66,11 +67,17 @@ assessed as (
     select finding_id, ref, kind, repository_id, stream_id, branch, pull_request, commit_hash, is_default, seen_at,
            file_path, ai_generated, is_latest, suppression, presence = 'GONE' as is_fixed, is_retired as is_archived,
            is_verified_by_any as is_verified, absence_reason, gone_at, created_at, network_exposure, criticality,
-           priority_override, live_threats as reported_threats, coalesce(live_tools, tool_term) as tools,
+           -- Each group of advisories says for itself whether the override covers it.
+           case when advisories.groups is not null or (reported_rank >= priority_override_valid_below) is not true
+                then priority_override end as priority_override,
+           live_threats as reported_threats, coalesce(live_tools, tool_term) as tools,
            edit_hash is not null as is_edited, extended_due_at,
            case when repository_id = any(array(select id from sample_repository_view))
                 then sample_sla_days() end as sample_sla_days,
-           coalesce(advisories.severity, severity_override, live_severity, ranked.severity) as severity,
+           coalesce(advisories.severity,
+                    case when reported_rank >= severity_override_valid_below
+                         then greatest(severity_override, reported_rank) else severity_override end,
+                    live_severity, ranked.severity) as severity,
            case when is_web then (select threat from threat_of(upper(rule_id), live_threats))
                 else advisories.threat end as threat,
            verification_points(is_verified_by_any) + exposure_points(network_exposure)
@@ -93,6 +100,8 @@ assessed as (
            advisories.digest as advisory_digest, advisories."packageSummary" as package_summary,
            advisories."hasFix" is true as has_fix, advisories.groups as advisory_groups
     from ranked
+    -- An unrated finding counts as medium.
+    cross join lateral (select coalesce(nullif(coalesce(live_severity, ranked.severity), 0), 3) as reported_rank) rated
     left join lateral (
         select * from jsonb_to_record((select advisories_by_state from shared) -> (finding_id || ' ' || ref)) state (
             severity smallint, threat text, numbers integer[], "gateRanks" smallint[], digest bigint,
@@ -104,6 +113,7 @@ assessed as (
         where decided_at is not null and advisories.numbers is null
           and finding_id = ranked.finding_id and advisory is null
           and (edit_hash is null or edit_hash = any(known_edits))
+          and (greatest(reported_rank, severity_override) >= valid_below) is not true
         order by created_at desc limit 1) allowlist on true
     where rank = 1 offset 0
 ),
@@ -337,6 +347,9 @@ events as (
                when 'unallowlisted' then case when was_suppressed then 'the report no longer suppresses it'
                                               when is_edited then 'the flagged code was edited'
                                               when advisory_numbers is not null then 'an allowlisted advisory got worse'
+                                              when exists (select from allowlist
+                                                           where finding_id = next.finding_id and valid_below is not null)
+                                                  then 'the severity rose to a level that needs approval'
                                               else 'a scan verified that the secret still works' end end)
     from next where change is not null
 )

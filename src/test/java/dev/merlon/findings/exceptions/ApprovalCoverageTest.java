@@ -4,11 +4,14 @@ import static dev.merlon.testing.Client.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merlon.actions.Action;
+import dev.merlon.testing.Hit;
 import dev.merlon.testing.SampleReports.Flaw;
 import dev.merlon.testing.Sarif;
 import dev.merlon.testing.Server;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -141,5 +144,56 @@ class ApprovalCoverageTest extends ExceptionFixture {
                 .ahead(
                         Duration.ofDays(2),
                         () -> security.post(request + "/approve", Map.of()).refused(409, "ended"));
+    }
+
+    @Test
+    void aDevelopersOwnAllowlistStopsWhereTheFindingRisesToTheThreshold() {
+        Hit other = LOW.in("other.py").reading("md5(y)");
+        admin.imports(SHOP, Sarif.of(LOW, other));
+        String id = admin.ids("path=util.py").get(0);
+        String ofSecurity = admin.ids("path=other.py").get(0);
+        Action.allowlist().on(id).apply(developer);
+        Action.allowlist().on(ofSecurity).apply(security);
+
+        scan(LOW.scored("5"), other);
+        admin.imports("repository=acme/shop&branch=next", Sarif.of(LOW.scored("8")));
+        assertThat(admin.all("/findings", "findings")).isEmpty();
+        assertThat(admin.all("/findings?status=open&branch=next", "findings")).hasSize(1);
+
+        assertThat(admin.imports(SHOP + "&failOn=high", Sarif.of(LOW.scored("8"), other.scored("8")))
+                        .at("/gate/blocking")
+                        .asInt())
+                .isOne();
+        assertThat(status(id)).isEqualTo("open");
+        assertThat(admin.get("/events?eventType=new-unallowlisted-finding&sort=desc")
+                        .okString("/events/0/data/reason"))
+                .contains("needs approval");
+
+        approve(request(Action.allowlist().on(id)));
+        assertThat(admin.all("/findings", "findings")).isEmpty();
+    }
+
+    @Test
+    void aDevelopersOwnOverrideStopsWhenTheFindingOrItsAdvisoryRisesToTheThreshold() {
+        Flaw flaw = Flaw.of("left-pad", "1.0.0", "CVE-2097-71", "medium");
+        List<String> ids = List.of(scan(HIGH.scored("5")), scan(flaw));
+        Action lower = Action.named("override")
+                .with("severityOverride", "LOW")
+                .with("priorityOverride", "LOW")
+                .with("findingIds", ids);
+        Supplier<List<String>> ratings = () -> ids.stream()
+                .map(this::finding)
+                .map(found -> found.get("severity").asString() + " "
+                        + found.get("priorityLabel").asString())
+                .toList();
+        assertThat(lower.apply(developer)).isEqualTo(2);
+        assertThat(ratings.get()).containsOnly("LOW LOW");
+
+        scan(HIGH.scored("9.5"));
+        scan(Flaw.of("left-pad", "1.0.0", "CVE-2097-71", "critical"));
+        assertThat(ratings.get()).allMatch(rating -> rating.startsWith("CRITICAL") && !rating.endsWith("LOW"));
+
+        approve(request(lower));
+        assertThat(ratings.get()).containsOnly("LOW LOW");
     }
 }

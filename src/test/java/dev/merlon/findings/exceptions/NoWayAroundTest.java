@@ -178,4 +178,18 @@ class NoWayAroundTest extends ExceptionFixture {
     private static Action override(String field, String value) {
         return Action.named("override").with(field, value);
     }
+
+    @Test
+    void aCommentInTheCodeNeverEndsSoItDoesNotCountUnderACap() {
+        policy(Map.of());
+        String id = scan(LOW.suppressed("for ever"));
+        assertThat(status(id)).isNotEqualTo("open");
+
+        policy(Map.of("allowlistMaxDays", 30));
+        scan(LOW.suppressed("for ever"), HIGH.suppressed("this too"));
+        assertThat(admin.all("/findings", "findings")).hasSize(2);
+
+        policy(Map.of());
+        assertThat(admin.all("/findings", "findings")).isEmpty();
+    }
 }
