@@ -18,32 +18,58 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
 
 /**
  * Finds what a rule has yet to announce, and records it in the same statement. Each item has a version, such as its due
- * date, and is announced again only with a greater one. The caller holds the lock on the rule's row.
+ * date. A record is kept only for as long as its item could be announced twice. The caller holds the lock on the rule's row.
  */
 @Repository
 class AnnouncementRepository {
     private static final int TOPICS_PER_FETCH = 20;
 
+    /** How a rule tells whether it has announced a match. */
+    private enum Memory {
+        /** The matches are events. A finding is announced again with a greater version. */
+        EVENTS("finding_id", false),
+        /** As before, but the matches are all that hold now. So a finding that stops matching, and returns, is new. */
+        FINDINGS("finding_id", true),
+        /** The matches are all that hold now, and each date of a finding is announced once, be it earlier or later. */
+        DATES("cast(md5(concat(finding_id, version)) as uuid)", true);
+
+        final String itemId;
+        final boolean forgetsOthers;
+
+        Memory(String itemId, boolean forgetsOthers) {
+            this.itemId = itemId;
+            this.forgetsOthers = forgetsOthers;
+        }
+    }
+
     /**
-     * Takes a query for states that also has the columns {@code version} and {@code requester_id}. A finding can have
-     * several requesters, since each of its advisories has its own allowlist.
+     * Takes a query for states that also has the columns {@code version} and {@code requester_id}, the rule's id, the two
+     * fields of a {@link Memory}, and the condition that leaves out sample data. A finding can have several requesters,
+     * since each of its advisories has its own allowlist.
      */
     private static final String ANNOUNCE_FINDINGS = """
-            with fresh as materialized (
-                select distinct on (finding_id, requester_id) finding_id, version, owner_set_id, requester_id
-                from (%1$s) matches
+            with matches as materialized (
+                select finding_id, version, owner_set_id, requester_id, %3$s as item_id from (%1$s) found where %5$s),
+            unannounced as materialized (
+                select * from matches
                 where not exists (
                     select from notice_announcement announced
-                    where rule_id = %2$s and item_id = matches.finding_id and announced.version >= matches.version offset 0)
-                  and %3$s
-                order by finding_id, requester_id, version desc),
+                    where rule_id = %2$s and item_id = matches.item_id and announced.version >= matches.version offset 0)),
             recorded as (
                 insert into notice_announcement (rule_id, item_id, version)
-                select %2$s, finding_id, max(version) from fresh group by finding_id
-                on conflict (tenant_id, rule_id, item_id) do update set version = excluded.version)
+                select %2$s, item_id, max(version) from unannounced group by item_id
+                on conflict (tenant_id, rule_id, item_id) do update set version = excluded.version),
+            forgotten as (
+                delete from notice_announcement
+                where %4$s and rule_id = %2$s and item_id = any(array(
+                    select item_id from notice_announcement where rule_id = %2$s except select item_id from matches))),
+            fresh as (
+                select distinct on (finding_id, requester_id) finding_id, owner_set_id, requester_id
+                from unannounced order by finding_id, requester_id, version desc)
             select array_agg(finding_id) as item_ids, assignee, requester_id,
                    coalesce((select team_ids from owner_set_view where id = owner_set_id limit 1), '{}') as team_ids
             from (select *, row_number() over () / 10000 as part,
@@ -90,7 +116,7 @@ class AnnouncementRepository {
                 where (branch, pull_request) = (event_branch, event_pull_request) or kind = any(%s)""".formatted(
                         sql.matchesAmong(NEW_FINDING_EVENTS.formatted(sql.bind(after), sql.bind(through))),
                         sql.bind(Kind.idsWith(Kind.Trait.LEAKED)));
-        announce(ruleId, sql, matches, topics);
+        announce(ruleId, sql, matches, Memory.EVENTS, topics);
     }
 
     /** Announces the matches that are due in a period. A null start means at any time before its end. */
@@ -100,7 +126,8 @@ class AnnouncementRepository {
                 """
                 select *, cast(extract(epoch from due_at) * 1000 as bigint) as version, cast(null as uuid) as requester_id
                 from (%s) due where %s""".formatted(sql.matches(), from == null ? "true" : "due_at >= " + sql.bind(Columns.timestamp(from)));
-        announce(ruleId, sql, matches, topics);
+        // A missed date that moves further into the past is no news.
+        announce(ruleId, sql, matches, from == null ? Memory.FINDINGS : Memory.DATES, topics);
     }
 
     /** Announces the matches that have an allowlist which ends in a period, even if only on one advisory. */
@@ -108,12 +135,16 @@ class AnnouncementRepository {
         FindingQuerySql sql = findings.toSql(query, AccessScope.EVERYTHING);
         String allowlists =
                 EXPIRING_ALLOWLISTS.formatted(sql.bind(Columns.timestamp(from)), sql.bind(Columns.timestamp(before)));
-        announce(ruleId, sql, sql.matchesAmong(allowlists), topics);
+        announce(ruleId, sql, sql.matchesAmong(allowlists), Memory.DATES, topics);
     }
 
-    /** Announces items other than findings, each with a time as its version. Returns those that are new. */
+    /** Announces items other than findings, each with a time as its version. Returns those that are new, and forgets all others. */
     Set<UUID> announce(UUID ruleId, Map<UUID, Instant> versions) {
         return jdbc.sql("""
+                with forgotten as (
+                    delete from notice_announcement
+                    where rule_id = :rule and item_id = any(array(
+                        select item_id from notice_announcement where rule_id = :rule except select unnest(:ids))))
                 insert into notice_announcement as announced (rule_id, item_id, version)
                 select :rule, given.id, given.version from unnest(:ids, :versions) given (id, version)
                 on conflict (tenant_id, rule_id, item_id) do update set version = excluded.version
@@ -137,18 +168,31 @@ class AnnouncementRepository {
                 returning rule_id""").params(itemId, type.name()).query(Columns.FIRST_ID).list();
     }
 
-    /** Announces the items that were noted, and returns them. */
+    /** Returns the items that were noted, and forgets them, since each is noted only once. */
     List<UUID> announceNoted(UUID ruleId) {
-        return jdbc.sql(
-                        "update notice_announcement set version = 0 where rule_id = ? and version < 0 returning item_id")
+        return jdbc.sql("delete from notice_announcement where rule_id = ? returning item_id")
                 .param(ruleId)
                 .query(Columns.FIRST_ID)
                 .list();
     }
 
-    private void announce(UUID ruleId, FindingQuerySql sql, String matches, Consumer<Topic> topics) {
+    /** Forgets the new findings that are closed everywhere, or deleted. If one returns, it is announced anyway. */
+    @Transactional
+    void forgetClosedFindings() {
+        jdbc.sql("""
+                delete from notice_announcement
+                where rule_id = any(array(select id from notice_rule where type = 'NEW_FINDING'))
+                  and not exists (select from finding_state_view
+                                  where finding_id = item_id and not is_fixed and not is_archived offset 0)""").update();
+    }
+
+    private void announce(UUID ruleId, FindingQuerySql sql, String matches, Memory memory, Consumer<Topic> topics) {
         jdbc.sql(ANNOUNCE_FINDINGS.formatted(
-                        matches, sql.bind(ruleId), AccessScopeSql.isSample("repository_id", false)))
+                        matches,
+                        sql.bind(ruleId),
+                        memory.itemId,
+                        memory.forgetsOthers,
+                        AccessScopeSql.isSample("repository_id", false)))
                 .params(sql.parameters())
                 .withFetchSize(TOPICS_PER_FETCH)
                 .query((RowCallbackHandler) row -> topics.accept(new Topic(

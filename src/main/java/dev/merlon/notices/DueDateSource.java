@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
-/** Announces a due date when it is near or missed, and again if it was extended and the new one is. */
+/** Announces each due date of a finding when it is near, and the finding whenever it becomes overdue. */
 @Component
 class DueDateSource implements NoticeSource {
     private final AnnouncementRepository announcements;

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -33,6 +35,18 @@ class NoticeWorker extends LeaseWorker<NoticeChannel> {
 
     private static final Duration MAX_AGE = Duration.ofDays(30);
     private static final Backoff AFTER_REJECTION = new Backoff(Duration.ofDays(1));
+
+    private static final Logger LOG = LoggerFactory.getLogger(NoticeWorker.class);
+
+    /** Carries the batch out of the transaction in which it failed, since that can only roll back. */
+    private static final class CompositionException extends RuntimeException {
+        private final transient Batch batch;
+
+        CompositionException(Batch batch, RuntimeException cause) {
+            super(cause);
+            this.batch = batch;
+        }
+    }
 
     private record Delivery(
             NoticeChannel channel, Batch batch, @Nullable User user, NoticeMessage message) {}
@@ -70,11 +84,7 @@ class NoticeWorker extends LeaseWorker<NoticeChannel> {
 
     @Bean
     Task<Void> deliverNotices() {
-        return JobQueue.task(
-                JOB,
-                (channelId, attempt) -> tryAcquire(UUID.fromString(channelId), this::nextDelivery)
-                        .ifPresent(delivery ->
-                                runInBackground("A notice to channel " + channelId, () -> deliver(delivery))));
+        return JobQueue.task(JOB, (channelId, attempt) -> start(UUID.fromString(channelId)));
     }
 
     @Override
@@ -86,6 +96,17 @@ class NoticeWorker extends LeaseWorker<NoticeChannel> {
     protected void schedule(NoticeChannel channel) {
         String key = channel.id().toString();
         channel.waitsUntil().ifPresentOrElse(time -> jobs.schedule(JOB, key, time), () -> jobs.enqueue(JOB, key));
+    }
+
+    private void start(UUID channelId) {
+        try {
+            tryAcquire(channelId, this::nextDelivery)
+                    .ifPresent(
+                            delivery -> runInBackground("A notice to channel " + channelId, () -> deliver(delivery)));
+        } catch (CompositionException failure) {
+            tryAcquire(channelId, channel -> Optional.of(channel).filter(found -> found.isDue(clock.instant())))
+                    .ifPresent(leased -> finish(leased, failure.batch, Optional.of(unwritable(failure))));
+        }
     }
 
     private Optional<Delivery> nextDelivery(NoticeChannel channel) {
@@ -107,11 +128,15 @@ class NoticeWorker extends LeaseWorker<NoticeChannel> {
     }
 
     private Optional<Delivery> compose(NoticeChannel channel, Batch batch, Instant now) {
-        return rules.findById(batch.ruleId())
-                .flatMap(rule -> audienceOf(channel, batch.destination().userId())
-                        .flatMap(audience -> sources.of(rule)
-                                .compose(rule, batch.itemIds(), audience, now)
-                                .map(message -> new Delivery(channel, batch, audience.user(), message))));
+        try {
+            return rules.findById(batch.ruleId())
+                    .flatMap(rule -> audienceOf(channel, batch.destination().userId())
+                            .flatMap(audience -> sources.of(rule)
+                                    .compose(rule, batch.itemIds(), audience, now)
+                                    .map(message -> new Delivery(channel, batch, audience.user(), message))));
+        } catch (RuntimeException failure) {
+            throw new CompositionException(batch, failure);
+        }
     }
 
     /** Empty for a deactivated user, and for a requester who is a service account. */
@@ -125,16 +150,33 @@ class NoticeWorker extends LeaseWorker<NoticeChannel> {
     }
 
     private void deliver(Delivery delivery) {
+        finish(delivery.channel(), delivery.batch(), send(delivery));
+    }
+
+    private Optional<DeliveryFailure> send(Delivery delivery) {
         User user = delivery.user();
-        Optional<DeliveryFailure> failure = user == null
-                ? client.send(delivery.channel(), delivery.message())
-                : client.mail(user.email(), delivery.message());
-        updateIfHeld(delivery.channel(), channel -> {
+        try {
+            return user == null
+                    ? client.send(delivery.channel(), delivery.message())
+                    : client.mail(user.email(), delivery.message());
+        } catch (RuntimeException failure) {
+            return Optional.of(unwritable(failure));
+        }
+    }
+
+    /** A message that Merlon itself fails on is put aside like a rejected one, so that the channel goes on. */
+    private static DeliveryFailure unwritable(RuntimeException cause) {
+        LOG.error("A notice could not be written, and will be retried", cause);
+        return new DeliveryFailure("Merlon could not write a message; its log has the cause", Duration.ZERO, true);
+    }
+
+    private void finish(NoticeChannel leased, Batch batch, Optional<DeliveryFailure> failure) {
+        updateIfHeld(leased, channel -> {
             Instant now = clock.instant();
             if (failure.isPresent()) {
-                recordFailure(channel, delivery.batch(), failure.get(), now);
+                recordFailure(channel, batch, failure.get(), now);
             } else {
-                outbox.remove(delivery.batch());
+                outbox.remove(batch);
                 channel.recordDelivery(now);
                 channel.release(now);
             }

@@ -247,4 +247,19 @@ class NewFindingNoticeTest extends NoticeFixture {
                                 .formatted(tenantId)))
                 .isEmpty();
     }
+
+    @Test
+    void aFixedFindingIsForgottenAndStillAnnouncedWhenItReturns() {
+        rule("new-finding", "channelIds", List.of(mailChannel("list@example.com")));
+        admin.imports(SHOP + "&commit=a", Sarif.of(hit("stays.py"), hit("fixed.py")));
+        settle();
+        admin.imports(SHOP + "&commit=b", Sarif.of(hit("stays.py")));
+
+        server.runSoon("clean-up-announcements");
+        until(() -> remembered().equals(admin.ids("path=stays.py")));
+
+        admin.imports(SHOP + "&commit=c", Sarif.of(hit("stays.py"), hit("fixed.py")));
+        settle();
+        assertThat(subjectsOf("list")).hasSize(2);
+    }
 }

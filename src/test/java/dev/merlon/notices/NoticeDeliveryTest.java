@@ -8,6 +8,7 @@ import dev.merlon.events.EventPruner;
 import dev.merlon.tenancy.TenantContext;
 import dev.merlon.testing.Client;
 import dev.merlon.testing.Mailbox;
+import dev.merlon.testing.SampleReports;
 import dev.merlon.testing.Sarif;
 import dev.merlon.testing.Server;
 import dev.merlon.testing.StandIn;
@@ -189,5 +190,33 @@ class NoticeDeliveryTest extends NoticeFixture {
 
     private JsonNode mailToUsers() {
         return admin.get("/admin/mail_server").ok().at("/mailServer/notices");
+    }
+
+    @Test
+    void aMessageThatCannotBeWrittenHoldsBackNoOther() {
+        String channel = mailChannel("list@example.com");
+        admin.post("/admin/sla", Map.of("severity", "UNKNOWN", "maxDaysToFix", 1))
+                .ok();
+        admin.upload(SHOP, SampleReports.gitleaks(SampleReports.leak("key", "fake-value-of-a-notice", "a.env", 1)))
+                .ok();
+        rule("overdue", "channelIds", List.of(channel));
+        rule("new-finding", "channelIds", List.of(channel));
+        // Flipping a bit makes the secret unreadable, and flipping it again repairs it.
+        String flip =
+                "update finding_report set encrypted_value = set_bit(encrypted_value, 200, 1 - get_bit(encrypted_value, 200)) where tenant_id = '"
+                        + tenantId + "'";
+        server.sql(flip);
+
+        server.clock().ahead(Duration.ofDays(2), () -> {
+            checkRules();
+            admin.imports(SHOP, Sarif.of(hit("a.py")));
+            until(() -> !subjectsOf("list").isEmpty());
+        });
+
+        assertThat(mailTo("list")).contains("a.py").doesNotContain("overdue");
+        assertThat(statusOf(channel).get("lastError").asString()).contains("could not write");
+        server.sql(flip);
+        server.clock()
+                .ahead(Duration.ofHours(50), () -> until(() -> mailTo("list").contains("a.env")));
     }
 }

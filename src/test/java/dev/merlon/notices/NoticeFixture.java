@@ -110,6 +110,11 @@ abstract class NoticeFixture {
                 .orElseThrow();
     }
 
+    /** Returns the items that the tenant's rules remember having announced. */
+    List<String> remembered() {
+        return server.sql("select item_id from notice_announcement where tenant_id = '" + tenantId + "'");
+    }
+
     /** Checks every rule, and waits until all that is in the outbox has been sent. */
     void settle() {
         checkRules();

@@ -6,6 +6,8 @@ import dev.merlon.testing.Sample;
 import dev.merlon.testing.Server;
 import dev.merlon.testing.StandIn;
 import dev.merlon.testing.TenantFixture;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 
@@ -20,9 +22,15 @@ class NoticeSample implements Sample {
         ids.put(
                 "noticeRuleId",
                 admin.post(NoticeFixture.RULES, rule(TenantFixture.MARK)).okString("/rule/id"));
+        // A digest remembers its last time from the start, and this one's next is six days away.
+        Map<String, Object> yesterday =
+                Map.of("day", LocalDate.now(ZoneOffset.UTC).minusDays(1).getDayOfWeek());
+        admin.post(
+                        NoticeFixture.RULES,
+                        NoticeFixture.ruleBody("weekly-digest", "schedule", yesterday, "to", List.of("owning-team")))
+                .ok();
         // This notice is never due, so it stays in the outbox.
         Server.shared().sql("""
-                insert into notice_announcement (tenant_id, rule_id, item_id, version) values ('%1$s', '%2$s', '%4$s', 0);
                 insert into notice (tenant_id, id, channel_id, rule_id, item_ids, created_at, rejections, not_before)
                 values ('%1$s', gen_random_uuid(), '%3$s', '%2$s', '{%4$s}', now(), 0, now() + interval '100 years')
                 """.formatted(

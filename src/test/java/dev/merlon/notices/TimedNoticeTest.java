@@ -2,6 +2,7 @@ package dev.merlon.notices;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.merlon.actions.Action;
 import dev.merlon.testing.Client;
 import dev.merlon.testing.Hit;
 import dev.merlon.testing.SampleReports;
@@ -249,5 +250,37 @@ class TimedNoticeTest extends NoticeFixture {
         Map<String, Object> all = new HashMap<>(fields);
         all.putAll(more);
         return all;
+    }
+
+    @Test
+    void anEarlierDateIsAnnouncedTooAndARuleForgetsWhatNoLongerApplies() {
+        String sla = admin.post("/admin/sla", Map.of("severity", "HIGH", "maxDaysToFix", 30))
+                .ok()
+                .findValue("id")
+                .asString();
+        admin.imports(
+                SHOP + "&commit=a", Sarif.of(hit("a.py"), hit("accepted.py").scored("2")));
+        List<String> channel = List.of(mailChannel("list@example.com"));
+        rule("due-soon", "channelIds", channel, "days", 20);
+        rule("exception-expiring", "channelIds", channel, "days", 20);
+        Action accept = Action.allowlist().on(admin.ids("path=accepted.py").get(0));
+        accept.with("expiresAt", Instant.now().plus(Duration.ofDays(30)).toString())
+                .apply(admin);
+        settleAfterDays(11);
+        assertThat(subjectsOf("list")).hasSize(2);
+
+        admin.delete("/admin/sla/" + sla).ok();
+        admin.post("/admin/sla", Map.of("severity", "HIGH", "maxDaysToFix", 15)).ok();
+        accept.with("expiresAt", Instant.now().plus(Duration.ofDays(15)).toString())
+                .apply(admin);
+        until(() -> admin.findings("dueBefore=" + Instant.now().plus(Duration.ofDays(16)) + "&path=a.py")
+                        .size()
+                == 1);
+        settleAfterDays(12);
+        settleAfterDays(13);
+        assertThat(subjectsOf("list")).hasSize(4);
+
+        settleAfterDays(16);
+        assertThat(remembered()).isEmpty();
     }
 }
