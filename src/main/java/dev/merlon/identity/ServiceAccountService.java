@@ -10,6 +10,8 @@ import dev.merlon.infra.paging.SortOrder;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Set;
+import java.util.UUID;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.data.jpa.domain.Specification;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -24,16 +26,19 @@ public class ServiceAccountService {
     private final ServiceAccountRepository accounts;
     private final TokenAuthenticator authenticator;
     private final TransactionTemplate transactions;
+    private final ApplicationEventPublisher events;
     private final Clock clock;
 
     ServiceAccountService(
             ServiceAccountRepository accounts,
             TokenAuthenticator authenticator,
             TransactionTemplate transactions,
+            ApplicationEventPublisher events,
             Clock clock) {
         this.accounts = accounts;
         this.authenticator = authenticator;
         this.transactions = transactions;
+        this.events = events;
         this.clock = clock;
     }
 
@@ -67,9 +72,12 @@ public class ServiceAccountService {
 
     public void revoke(String id) {
         AuditContext.setTarget(id);
-        if (transactions.execute(status -> Ids.parse(id).map(accounts::revoke).orElse(0)) == 0) {
-            throw MerlonException.notFound("service account", id);
-        }
+        transactions.executeWithoutResult(status -> {
+            UUID revoked = Ids.parse(id)
+                    .filter(parsed -> accounts.revoke(parsed) > 0)
+                    .orElseThrow(() -> MerlonException.notFound("service account", id));
+            events.publishEvent(new ServiceAccountRevoked(revoked));
+        });
         authenticator.clearCaches();
     }
 

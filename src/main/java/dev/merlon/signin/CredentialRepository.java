@@ -75,6 +75,20 @@ class CredentialRepository {
         return id;
     }
 
+    /** Whether the user was deactivated only because their groups at the provider gave no role. */
+    boolean hasLostRole(UUID userId) {
+        return jdbc.sql("select exists (select from credential where user_id = ? and has_lost_role)")
+                .param(userId)
+                .query(Boolean.class)
+                .single();
+    }
+
+    void setLostRole(UUID userId, boolean hasLostRole) {
+        jdbc.sql("update credential set has_lost_role = ? where user_id = ? and type = 'OIDC'")
+                .params(hasLostRole, userId)
+                .update();
+    }
+
     void setServerUrl(UUID id, String serverUrl) {
         jdbc.sql("update credential set server_url = ? where id = ?")
                 .params(serverUrl, id)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.InetAddresses;
 import dev.merlon.audit.AuditContext;
+import dev.merlon.identity.Caller;
 import dev.merlon.identity.Role;
 import dev.merlon.identity.TenantService;
 import dev.merlon.identity.User;
@@ -73,7 +74,7 @@ public class LinkIssuer {
     }
 
     /** Creates a user. If passwords are off, there is none to choose, and the URL is that of the sign-in page. */
-    public Invitation invite(UserSettings given, String serverUrl) {
+    public Invitation invite(UserSettings given, Caller issuer, String serverUrl) {
         return locks.inLockedTransaction(UserService.LOCK, () -> {
             User user = users.create(given);
             if (!user.active()) {
@@ -82,14 +83,14 @@ public class LinkIssuer {
             return new Invitation(
                     user,
                     settings.passwordsEnabled()
-                            ? issue(LinkPurpose.INVITATION, user.id(), INVITATION_LIFETIME, serverUrl)
+                            ? issue(LinkPurpose.INVITATION, user.id(), issuer, INVITATION_LIFETIME, serverUrl)
                                     .url()
                             : serverUrl + SignInPaths.SIGN_IN);
         });
     }
 
     /** Replaces a user's links with a new one, which is an invitation again if they have never signed in. */
-    public IssuedLink issueReset(String userId, String serverUrl) {
+    public IssuedLink issueReset(String userId, Caller issuer, String serverUrl) {
         return locks.inLockedTransaction(UserService.LOCK, () -> {
             User user = directory.get(userId);
             if (!user.active()) {
@@ -100,8 +101,8 @@ public class LinkIssuer {
             }
             links.deleteAllOf(user.id());
             return credentials.idsOf(user.id()).isEmpty()
-                    ? issue(LinkPurpose.INVITATION, user.id(), INVITATION_LIFETIME, serverUrl)
-                    : issue(LinkPurpose.RESET, user.id(), LIFETIME, serverUrl);
+                    ? issue(LinkPurpose.INVITATION, user.id(), issuer, INVITATION_LIFETIME, serverUrl)
+                    : issue(LinkPurpose.RESET, user.id(), issuer, LIFETIME, serverUrl);
         });
     }
 
@@ -112,7 +113,7 @@ public class LinkIssuer {
                 tenant.id(),
                 () -> locks.inLockedTransaction(UserService.LOCK, () -> {
                     links.deleteAll(LinkPurpose.ADMIN);
-                    return issue(LinkPurpose.ADMIN, null, LIFETIME, serverUrl);
+                    return issue(LinkPurpose.ADMIN, null, null, LIFETIME, serverUrl);
                 }));
     }
 
@@ -123,7 +124,7 @@ public class LinkIssuer {
                 () -> locks.inLockedTransaction(
                         UserService.LOCK,
                         () -> directory.findActiveByRole(Role.ADMIN).isEmpty()
-                                ? Optional.of(issue(LinkPurpose.FIRST_ADMIN, null, LIFETIME, serverUrl))
+                                ? Optional.of(issue(LinkPurpose.FIRST_ADMIN, null, null, LIFETIME, serverUrl))
                                 : Optional.<IssuedLink>empty()));
     }
 
@@ -138,14 +139,23 @@ public class LinkIssuer {
                         .map(password -> issue(
                                 LinkPurpose.RESET,
                                 password.userId(),
+                                null,
                                 MAILED_LIFETIME,
                                 requireNonNull(password.serverUrl()))));
     }
 
-    private IssuedLink issue(LinkPurpose purpose, @Nullable UUID userId, Duration lifetime, String serverUrl) {
+    /** The issuer sees the link and could use it themselves, so it lasts only as long as they are an admin. */
+    private IssuedLink issue(
+            LinkPurpose purpose, @Nullable UUID userId, @Nullable Caller issuer, Duration lifetime, String serverUrl) {
+        // The issuer may have been demoted while this request waited for the lock.
+        if (issuer != null
+                && issuer.user() != null
+                && !directory.get(issuer.accountId().toString()).isActiveAdmin()) {
+            throw MerlonException.forbidden("you are no longer an admin");
+        }
         String token = BearerTokens.generate();
         Instant expiresAt = clock.instant().plus(lifetime);
-        links.insert(token, purpose, userId, expiresAt);
+        links.insert(token, purpose, userId, issuer == null ? null : issuer.accountId(), expiresAt);
         return new IssuedLink(onTenantsHost(serverUrl) + SignInPaths.LINK + "?token=" + token, expiresAt);
     }
 

@@ -21,10 +21,12 @@ class OneTimeLinkRepository {
         this.jdbc = jdbc;
     }
 
-    void insert(String token, LinkPurpose purpose, @Nullable UUID userId, Instant expiresAt) {
-        jdbc.sql(
-                        "insert into one_time_link (user_id, token_hash, purpose, expires_at) values (cast(? as uuid), ?, ?, ?)")
+    void insert(String token, LinkPurpose purpose, @Nullable UUID userId, @Nullable UUID issuerId, Instant expiresAt) {
+        jdbc.sql("""
+                insert into one_time_link (user_id, issuer_id, token_hash, purpose, expires_at)
+                values (cast(? as uuid), cast(? as uuid), ?, ?, ?)""")
                 .param(userId)
+                .param(issuerId)
                 .params(BearerTokens.hash(token), purpose.name(), Columns.timestamp(expiresAt))
                 .update();
     }
@@ -39,6 +41,12 @@ class OneTimeLinkRepository {
 
     void deleteAllOf(UUID userId) {
         jdbc.sql("delete from one_time_link where user_id = ?").param(userId).update();
+    }
+
+    void deleteIssuedBy(UUID issuerId) {
+        jdbc.sql("delete from one_time_link where issuer_id = ?")
+                .param(issuerId)
+                .update();
     }
 
     void deleteAll(LinkPurpose purpose) {

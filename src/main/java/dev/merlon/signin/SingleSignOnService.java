@@ -13,11 +13,9 @@ import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.signin.oidc.OidcClient;
 import dev.merlon.signin.oidc.OidcFlow;
 import dev.merlon.signin.oidc.OidcIdentity;
-import dev.merlon.signin.sessions.SessionService;
 import dev.merlon.tenancy.SubjectLocks;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -32,7 +30,7 @@ public class SingleSignOnService {
     private final SignInSettingsService settings;
     private final CredentialRepository credentials;
     private final OneTimeLinkRepository links;
-    private final SessionService sessions;
+
     private final SignInThrottle throttle;
     private final UserService users;
     private final UserDirectory directory;
@@ -44,7 +42,6 @@ public class SingleSignOnService {
             SignInSettingsService settings,
             CredentialRepository credentials,
             OneTimeLinkRepository links,
-            SessionService sessions,
             SignInThrottle throttle,
             UserService users,
             UserDirectory directory,
@@ -54,7 +51,7 @@ public class SingleSignOnService {
         this.settings = settings;
         this.credentials = credentials;
         this.links = links;
-        this.sessions = sessions;
+
         this.throttle = throttle;
         this.users = users;
         this.directory = directory;
@@ -86,17 +83,19 @@ public class SingleSignOnService {
                         "your account has no access to Merlon; ask an admin to invite you, or to add you to a group"));
     }
 
-    /** Returns nothing if the person gets no role. That commits too, since it ends the sessions that they still have. */
+    /** Returns nothing if the person gets no role. That commits too, since it takes away the access that they still have. */
     private Optional<UUID> admit(OidcIdentity identity, OidcSettings provider, Visitor visitor) {
         Optional<Credential> known = credentials.findBySubject(identity.subject());
         User existing = known.isPresent() ? directory.get(known.get().userId().toString()) : userToLink(identity);
-        if (existing != null && !existing.active()) {
+        if (existing != null && !existing.active() && !(known.isPresent() && credentials.hasLostRole(existing.id()))) {
             throw MerlonException.forbidden("your account has been deactivated; ask an admin to activate it");
         }
         boolean isLastAdmin = existing != null && existing.isActiveAdmin() && !settings.hasOtherAdmin(existing);
         Optional<Role> role = isLastAdmin ? Optional.of(Role.ADMIN) : provider.roleFor(identity.groups(), existing);
         if (role.isEmpty()) {
-            known.ifPresent(credential -> sessions.endAllOf(List.of(credential.id())));
+            if (known.isPresent() && existing != null && existing.active()) {
+                deactivate(existing, visitor);
+            }
             return Optional.empty();
         }
         Set<UUID> teamIds = provider.teamsFor(identity.groups())
@@ -104,15 +103,23 @@ public class SingleSignOnService {
                 .orElse(null);
         User user = existing == null
                 ? users.create(new UserSettings(identity.email(), identity.name(), role.get(), teamIds, true))
-                : users.update(existing.id(), new UserSettings(null, null, role.get(), teamIds, null));
+                : users.update(existing.id(), new UserSettings(null, null, role.get(), teamIds, true));
         audit.record(
                 "sign-in", user, visitor, Map.of("method", "oidc", "role", user.role(), "teamIds", user.teamIds()));
-        if (known.isPresent()) {
+        // A reactivation has ended the tie to the provider's account.
+        if (known.isPresent() && existing != null && existing.active()) {
             return Optional.of(known.get().id());
         }
         // An invitation that is still lying in a mailbox has served its purpose.
         links.deleteAllOf(user.id());
         return Optional.of(credentials.insertSubject(user.id(), identity.subject()));
+    }
+
+    /** Ends their sessions, tokens, password and notices alike, until they sign in with a role again. */
+    private void deactivate(User user, Visitor visitor) {
+        users.update(user.id(), new UserSettings(null, null, null, null, false));
+        credentials.setLostRole(user.id(), true);
+        audit.record("lose-role", user, visitor, Map.of("role", user.role()));
     }
 
     /** At a person's first sign-in, returns the user who has their address, or null if there is none. */

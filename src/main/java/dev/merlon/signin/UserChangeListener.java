@@ -1,5 +1,6 @@
 package dev.merlon.signin;
 
+import dev.merlon.identity.ServiceAccountRevoked;
 import dev.merlon.identity.User;
 import dev.merlon.identity.UserChanged;
 import dev.merlon.infra.errors.MerlonException;
@@ -38,6 +39,11 @@ class UserChangeListener {
         }
         if (before.isActiveAdmin() && !user.isActiveAdmin()) {
             requireAnotherAdmin(user);
+            links.deleteIssuedBy(user.id());
+        }
+        if (!before.active() && !user.active()) {
+            // An admin has left the user deactivated, which the provider must not undo.
+            credentials.setLostRole(user.id(), false);
         }
         if (before.active() != user.active()) {
             // Also at reactivation, in case a sign-in finished just after the deactivation.
@@ -50,6 +56,11 @@ class UserChangeListener {
         if (!user.active() || !user.email().equals(before.email())) {
             links.deleteAllOf(user.id());
         }
+    }
+
+    @EventListener
+    void onRevoked(ServiceAccountRevoked account) {
+        links.deleteIssuedBy(account.id());
     }
 
     private void requireAnotherAdmin(User user) {

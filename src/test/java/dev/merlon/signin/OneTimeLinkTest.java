@@ -173,4 +173,28 @@ class OneTimeLinkTest {
     private String userPath() {
         return "/admin/users/" + admin.get("/admin/users?email=" + EMAIL).okString("/users/0/id");
     }
+
+    @Test
+    void aLinkEndsWhenWhoeverIssuedItIsNoLongerAnAdmin() {
+        admin.asNewUser("admin");
+        String lasting = HttpBrowser.invite(admin, "stays@example.com", "developer");
+        Client demoted = admin.asNewUser("admin");
+        Client deactivated = admin.asNewUser("admin");
+        Client revoked = admin.withScopes("admin");
+        HttpBrowser.invite(admin, EMAIL, "admin");
+        List<String> links = List.of(
+                HttpBrowser.invite(demoted, "one@example.com", "admin"),
+                deactivated.post(userPath() + "/password_reset", Map.of()).okString("/resetUrl"),
+                HttpBrowser.invite(revoked, "two@example.com", "admin"));
+
+        admin.patch("/admin/users/" + demoted.callerId(), Map.of("role", "security"))
+                .ok();
+        admin.patch("/admin/users/" + deactivated.callerId(), Map.of("active", false))
+                .ok();
+        admin.delete("/admin/service_accounts?serviceAccountId=" + revoked.callerId())
+                .ok();
+
+        links.forEach(url -> browser.open(url).refused(410, "no longer works"));
+        browser.open(lasting).refused(200, "You are invited");
+    }
 }

@@ -304,4 +304,30 @@ class SingleSignOnTest {
     private Shown signIn(Map<String, Object> claims) {
         return provider.signIn(browser, claims);
     }
+
+    @Test
+    void aUserWhoseGroupsGiveNoRoleLosesEveryWayInUntilTheyGiveOneAgain() {
+        HttpBrowser withPassword = HttpBrowser.ofNewUser(admin, "dev@example.com", "security");
+        signIn(person("dev", "appsec")).isAccountPage();
+        String id = browser.get("/me").okString("/id");
+        Client token = admin.asUser(id);
+        token.get("/me").ok();
+
+        signIn(person("dev")).refused(403, "no access");
+
+        token.get("/me").refused(401);
+        withPassword.get("/me").refused(401);
+        withPassword.signIn("dev@example.com", PASSWORD);
+        withPassword.get("/me").refused(401);
+        assertThat(admin.all("/admin/audit?action=lose-role&actor=" + id, "entries"))
+                .hasSize(1);
+
+        signIn(person("dev", "appsec")).isAccountPage();
+        assertThat(browser.get("/me").okString("/id")).isEqualTo(id);
+        token.get("/me").refused(401);
+
+        signIn(person("dev")).refused(403, "no access");
+        admin.patch("/admin/users/" + id, Map.of("active", false)).ok();
+        signIn(person("dev", "appsec")).refused(403, "deactivated");
+    }
 }

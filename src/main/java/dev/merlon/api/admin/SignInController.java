@@ -104,7 +104,7 @@ class SignInController {
     @Operation(summary = "Issue a link with which a user chooses a new password; it also replaces an invitation")
     PasswordResetReply issuePasswordReset(@PathVariable String userId, Caller caller) {
         caller.requireWholeTenant(ACTION);
-        LinkIssuer.IssuedLink link = links.issueReset(userId, ServerUrl.ofCurrentRequest());
+        LinkIssuer.IssuedLink link = links.issueReset(userId, caller, ServerUrl.ofCurrentRequest());
         return new PasswordResetReply(link.url(), link.expiresAt());
     }
 }

@@ -114,6 +114,7 @@ class UserController {
         caller.requireWholeTenant(ACTION);
         LinkIssuer.Invitation invitation = links.invite(
                 new UserSettings(body.email(), body.name(), body.role(), teamIds(body.teamIds()), body.active()),
+                caller,
                 ServerUrl.ofCurrentRequest());
         return new NewUserReply(invitation.user(), invitation.url());
     }
