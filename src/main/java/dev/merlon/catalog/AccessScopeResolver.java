@@ -32,7 +32,7 @@ public class AccessScopeResolver {
                 : new AccessScope(caller.repositoryIds(), false);
         Set<UUID> ownTeams = caller.teamIds();
         if (ownTeams != null) {
-            access = access.limitedToTeams(ownTeams, teams.repositoriesOf(teams.findByIds(ownTeams)));
+            access = limitToTeams(access, ownTeams);
         }
         Long teamId = scope.githubTeamId();
         if (teamId != null) {
@@ -44,6 +44,11 @@ public class AccessScopeResolver {
         return namesRepositories || !scope.namespaceIds().isEmpty() || scope.installationId() != null
                 ? access.narrowedTo(repositories.findIdsInScope(scope), !namesRepositories)
                 : access;
+    }
+
+    /** Leaves what a member of only these teams may see. */
+    public AccessScope limitToTeams(AccessScope access, Set<UUID> teamIds) {
+        return access.limitedToTeams(teamIds, teams.repositoriesOf(teams.findByIds(teamIds)));
     }
 
     /** Resolves the scope, then applies the filters of {@link #narrowToRepositories}. */

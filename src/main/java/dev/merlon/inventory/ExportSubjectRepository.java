@@ -15,13 +15,6 @@ import org.springframework.transaction.annotation.Transactional;
 @Repository
 @Transactional(readOnly = true)
 class ExportSubjectRepository {
-    private static final RowMapper<ExportSubject> ROW = (row, index) -> new ExportSubject(
-            row.getObject("subject_id", UUID.class),
-            row.getString("ref"),
-            row.getObject("repository_id", UUID.class),
-            row.getString("name"),
-            row.getBoolean("is_image"));
-
     private final JdbcClient jdbc;
 
     ExportSubjectRepository(JdbcClient jdbc) {
@@ -36,7 +29,7 @@ class ExportSubjectRepository {
                 select id as subject_id, %s as ref, id as repository_id, name, false as is_image
                 from repository_view where %s order by name""".formatted(ref, where))
                 .params(where.parameters())
-                .query(ROW)
+                .query(mapperFor(access))
                 .list();
     }
 
@@ -53,7 +46,17 @@ class ExportSubjectRepository {
                 where %s order by ref in ('b:', 'b:' || coalesce(default_branch, '')) desc, scanned_at desc, subject_id, ref
                 limit 1""".formatted(where))
                 .params(where.parameters())
-                .query(ROW)
+                .query(mapperFor(access))
                 .optional();
+    }
+
+    private static RowMapper<ExportSubject> mapperFor(AccessScope access) {
+        return (row, index) -> new ExportSubject(
+                row.getObject("subject_id", UUID.class),
+                row.getString("ref"),
+                row.getObject("repository_id", UUID.class),
+                row.getString("name"),
+                row.getBoolean("is_image"),
+                access.teamLimit());
     }
 }

@@ -3,6 +3,7 @@ package dev.merlon.inventory;
 import dev.merlon.catalog.AccessScopeSql;
 import dev.merlon.catalog.LicensePolicy;
 import dev.merlon.catalog.PolicyService;
+import dev.merlon.catalog.owners.OwnershipResolver;
 import dev.merlon.domain.Ids;
 import dev.merlon.domain.licenses.License;
 import dev.merlon.domain.licenses.LicenseExpression;
@@ -31,6 +32,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -45,10 +47,18 @@ import org.springframework.transaction.annotation.Transactional;
 @Repository
 @Transactional(readOnly = true)
 class OccurrenceRepository {
+    /** A row's manifests. An image, or a package whose report names none, has one that is empty. */
+    private static final String MANIFESTS =
+            "unnest(coalesce(case when subject_name = '' then manifests end, array[''])) manifest";
+
+    private static final String SOURCE_KEY = "concat_ws(' ', repository_id, subject_name, manifest)";
+
     private final JdbcClient jdbc;
+    private final OwnershipResolver ownership;
     private final PolicyService policies;
 
-    OccurrenceRepository(JdbcClient jdbc, PolicyService policies) {
+    OccurrenceRepository(JdbcClient jdbc, OwnershipResolver ownership, PolicyService policies) {
+        this.ownership = ownership;
         this.jdbc = jdbc;
         this.policies = policies;
     }
@@ -62,7 +72,6 @@ class OccurrenceRepository {
                 .in("ecosystem", ecosystems)
                 .and("direct = ?", filter.direct())
                 .and("strpos(lower(name), lower(?)) > 0", filter.search());
-        AccessScopeSql.restrict(where, access, "repository_id");
         if (!filter.name().isEmpty()) {
             String plain = where.bind(keys("", filter.name()));
             String python = where.bind(keys("pypi", filter.name()));
@@ -71,6 +80,7 @@ class OccurrenceRepository {
         if (filter.projectId() != null) {
             restrictToProject(filter.projectId(), where);
         }
+        PackageOwners owners = restrictToScope(where, access);
         if (filter.range() != null) {
             if (filter.name().isEmpty()) {
                 throw MerlonException.invalid("range needs name, since versions compare only within a package")
@@ -87,7 +97,8 @@ class OccurrenceRepository {
         }
         String after = page.after();
         where.and("id > ?", after == null ? null : UUID.fromString(after));
-        return page.toPage(read(where, page.rowsToFetch()), row -> row.id().toString());
+        return page.toPage(
+                read(where, owners, page.rowsToFetch()), row -> row.id().toString());
     }
 
     List<PackageOccurrence> findMatching(List<PackageMatcher> wanted, AccessScope access) {
@@ -98,10 +109,10 @@ class OccurrenceRepository {
                         ? ""
                         : " or ecosystem = 'maven' and split_part(name_key, ':', 2) = any(" + where.bind(artifacts)
                                 + ")"));
-        AccessScopeSql.restrict(where, access, "repository_id");
+        PackageOwners owners = restrictToScope(where, access);
         Predicate<PackageVersion> isWanted = found ->
                 PackageMatcher.bestMatch(wanted, found.ecosystem(), found.name(), found.version()) != Match.OUTSIDE;
-        return restrictToVersions(where, isWanted) ? read(where, Integer.MAX_VALUE) : List.of();
+        return restrictToVersions(where, isWanted) ? read(where, owners, Integer.MAX_VALUE) : List.of();
     }
 
     List<PackageOccurrence> findNamed(Collection<PackageName> names, AccessScope access) {
@@ -113,8 +124,8 @@ class OccurrenceRepository {
                 .in(
                         "ecosystem",
                         names.stream().map(PackageName::ecosystem).distinct().toList());
-        AccessScopeSql.restrict(where, access, "repository_id");
-        return read(where, Integer.MAX_VALUE);
+        PackageOwners owners = restrictToScope(where, access);
+        return read(where, owners, Integer.MAX_VALUE);
     }
 
     Map<String, Instant> findInventoryStarts(List<PackageOccurrence> occurrences) {
@@ -140,14 +151,44 @@ class OccurrenceRepository {
         return matchers.flatMap(PackageMatcher::nameKeys).toArray(String[]::new);
     }
 
-    private List<PackageOccurrence> read(Conditions where, int limit) {
+    private List<PackageOccurrence> read(Conditions where, @Nullable PackageOwners owners, int limit) {
         LicenseStatuses statuses = licenseStatuses();
         return jdbc.sql("""
                 select *, coalesce((select name from repository_view where id = repository_id), '') as repository
                 from package_history where %s order by id limit %s""".formatted(where, where.bind(limit)))
                 .params(where.parameters())
-                .query((row, index) -> read(row, statuses))
+                .query((row, index) -> read(row, statuses, owners))
                 .list();
+    }
+
+    /**
+     * SQL cannot match CODEOWNERS patterns, so the few distinct manifests and images are tested here. Returns null unless
+     * the caller is limited to teams.
+     */
+    private @Nullable PackageOwners restrictToScope(Conditions where, AccessScope access) {
+        AccessScopeSql.restrict(where, access, "repository_id");
+        Set<UUID> teamIds = access.teamLimit();
+        if (teamIds == null) {
+            return null;
+        }
+        record Source(@Nullable UUID repositoryId, String image, String manifest, String key) {}
+        PackageOwners owners = new PackageOwners(ownership, teamIds);
+        String[] owned = jdbc
+                .sql("""
+                select *, %s from (select distinct repository_id, subject_name, manifest
+                                   from package_history, %s where %s) sources""".formatted(SOURCE_KEY, MANIFESTS, where))
+                .params(where.parameters())
+                .query((row, index) ->
+                        new Source(row.getObject(1, UUID.class), row.getString(2), row.getString(3), row.getString(4)))
+                .list()
+                .stream()
+                .filter(source -> source.image().isEmpty()
+                        ? owners.ownManifest(source.repositoryId(), source.manifest())
+                        : owners.ownImage(source.repositoryId(), source.image()))
+                .map(Source::key)
+                .toArray(String[]::new);
+        where.and("exists (select from %s where %s = any(%s))".formatted(MANIFESTS, SOURCE_KEY, where.bind(owned)));
+        return owners;
     }
 
     /** SQL cannot order versions, so the few distinct ones are tested here. Returns whether any is wanted. */
@@ -231,7 +272,18 @@ class OccurrenceRepository {
         return json == null ? List.of() : List.of(StoredJson.read(json, String[].class));
     }
 
-    private static PackageOccurrence read(ResultSet row, LicenseStatuses statuses) throws SQLException {
+    private static List<String> visibleManifests(ResultSet row, @Nullable PackageOwners owners) throws SQLException {
+        List<String> manifests = row.getArray("manifests") == null ? List.of() : Columns.strings(row, "manifests");
+        UUID repositoryId = row.getObject("repository_id", UUID.class);
+        return owners == null || !row.getString("subject_name").isEmpty()
+                ? manifests
+                : manifests.stream()
+                        .filter(manifest -> owners.ownManifest(repositoryId, manifest))
+                        .toList();
+    }
+
+    private static PackageOccurrence read(ResultSet row, LicenseStatuses statuses, @Nullable PackageOwners owners)
+            throws SQLException {
         String repositoryId = Objects.toString(row.getString("repository_id"), "");
         String path = row.getString("path");
         String ecosystem = row.getString("ecosystem");
@@ -249,7 +301,7 @@ class OccurrenceRepository {
                 row.getString("purl"),
                 row.getString("bom_ref"),
                 row.getObject("direct", Boolean.class),
-                row.getArray("manifests") == null ? List.of() : Columns.strings(row, "manifests"),
+                visibleManifests(row, owners),
                 jsonStrings(row.getString("dependency_path")),
                 row.getObject("is_development", Boolean.class),
                 LicenseExpression.ofPackage(ecosystem, licenses)

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 @Entity
 public class Webhook extends LeasedEntity {
     private static final Backoff BACKOFF = new Backoff(Duration.ofHours(1));
+    private static final int MAX_EVENT_NUMBER = 999_999_999;
 
     /** The state of a webhook's deliveries. The last error is kept after a success. */
     public record DeliveryStatus(
@@ -48,9 +49,11 @@ public class Webhook extends LeasedEntity {
 
     private byte @Nullable [] encryptedUrl;
     private List<String> eventTypes;
+    private List<UUID> teamIds;
     private byte[] encryptedSecret;
     private Instant createdAt;
     private String afterEvent;
+    private long skippedUntil;
     private int failures;
     private boolean isDisabled;
     private @Nullable Instant lastDeliveredAt;
@@ -62,6 +65,7 @@ public class Webhook extends LeasedEntity {
     Webhook(
             URI url,
             List<String> eventTypes,
+            List<UUID> teamIds,
             SigningSecret secret,
             FieldEncryptor encryptor,
             EventId after,
@@ -69,6 +73,7 @@ public class Webhook extends LeasedEntity {
         this.id = Ids.newId(now);
         this.encryptedUrl = encryptor.encrypt(url.toString(), urlContext());
         this.eventTypes = eventTypes;
+        this.teamIds = teamIds;
         this.encryptedSecret = encryptor.encrypt(secret.text(), "webhook " + id);
         this.createdAt = now;
         this.afterEvent = after.toString();
@@ -97,6 +102,11 @@ public class Webhook extends LeasedEntity {
         return eventTypes;
     }
 
+    /** Empty for the whole tenant. */
+    public List<UUID> teamIds() {
+        return teamIds;
+    }
+
     public Instant createdAt() {
         return createdAt;
     }
@@ -117,7 +127,18 @@ public class Webhook extends LeasedEntity {
     }
 
     EventId afterEvent() {
-        return EventId.parse(afterEvent).orElseThrow();
+        EventId delivered = EventId.parse(afterEvent).orElseThrow();
+        return skippedUntil >= delivered.position() ? endOf(skippedUntil) : delivered;
+    }
+
+    /** Passes over other teams' events for good. Otherwise a finding that changes hands would bring its whole past. */
+    void skipUntil(long position) {
+        skippedUntil = position;
+    }
+
+    /** Returns an id that lies after all events at this position. */
+    static EventId endOf(long position) {
+        return new EventId(position, MAX_EVENT_NUMBER);
     }
 
     boolean isDue(Instant now) {

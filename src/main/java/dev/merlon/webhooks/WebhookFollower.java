@@ -1,6 +1,7 @@
 package dev.merlon.webhooks;
 
 import dev.merlon.events.EventFollower;
+import dev.merlon.identity.AccessScope;
 import java.util.Optional;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
@@ -22,11 +23,12 @@ class WebhookFollower extends EventFollower {
         worker.start(UUID.fromString(webhookId));
     }
 
+    /** Other teams' events count until the webhook has skipped them, since their findings may change hands before that. */
     @Override
     protected Optional<Long> oldestNeededPosition() {
         return repository.findAll().stream()
                 .filter(webhook -> !webhook.status().isDisabled())
-                .flatMap(webhook -> worker.undelivered(webhook, 1).stream())
+                .flatMap(webhook -> worker.undelivered(webhook, AccessScope.EVERYTHING, 1).stream())
                 .map(event -> event.id().position())
                 .min(Long::compare);
     }

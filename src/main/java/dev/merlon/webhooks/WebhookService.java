@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Bean;
@@ -35,7 +36,6 @@ public class WebhookService {
     /** Limited because each webhook holds a thread while its receiver is slow. */
     private static final int MAX_WEBHOOKS = 20;
 
-    private static final int MAX_EVENT_NUMBER = 999_999_999;
     private static final UUID LOCK_ID = Ids.fromName("webhooks");
 
     /** A new webhook and its secret, which is never shown again. */
@@ -70,9 +70,10 @@ public class WebhookService {
      * Creates a webhook for events from now on.
      *
      * @param types empty for every type, including those of later releases
+     * @param teamIds the teams whose events it gets; empty for the whole tenant
      * @param copyOf the id of a listed webhook; if {@code url} is its masked URL, the new webhook gets the full one
      */
-    public Created create(@Nullable String url, List<EventType> types, @Nullable UUID copyOf) {
+    public Created create(@Nullable String url, List<EventType> types, Set<UUID> teamIds, @Nullable UUID copyOf) {
         String fullUrl = Optional.ofNullable(copyOf)
                 .flatMap(repository::findById)
                 .filter(original -> maskedUrl(original).equals(url))
@@ -86,11 +87,15 @@ public class WebhookService {
                 throw MerlonException.conflict("a tenant may have " + MAX_WEBHOOKS + " webhooks; delete one first");
             }
             Instant now = clock.instant();
-            EventId start = new EventId(events.latestPosition(), MAX_EVENT_NUMBER);
-            Webhook webhook = repository.save(new Webhook(receiver, names, secret, keys.encryptor(), start, now));
+            EventId start = Webhook.endOf(events.latestPosition());
+            Webhook webhook = repository.save(new Webhook(
+                    receiver, names, teamIds.stream().sorted().toList(), secret, keys.encryptor(), start, now));
             AuditContext.setTarget(webhook.id());
             // Only the host is audited, because the rest of the URL is often a password.
             AuditContext.addDetail("host", receiver.getHost());
+            if (!teamIds.isEmpty()) {
+                AuditContext.addDetail("teamIds", teamIds);
+            }
             // The trigger of a batch that is committing right now cannot see this webhook, and stores no job for it.
             jobs.schedule(WebhookWorker.JOB, webhook.id().toString(), now.plusSeconds(10));
             return new Created(webhook, secret.text());

@@ -1,6 +1,8 @@
 package dev.merlon.webhooks;
 
+import dev.merlon.catalog.AccessScopeResolver;
 import dev.merlon.findings.feeds.FeedService;
+import dev.merlon.identity.AccessScope;
 import dev.merlon.tenancy.JobQueue;
 import dev.merlon.tenancy.LeaseWorker;
 import dev.merlon.webhooks.WebhookClient.Payload;
@@ -9,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -31,6 +34,7 @@ class WebhookWorker extends LeaseWorker<Webhook> {
 
     private final WebhookRepository repository;
     private final FeedService feeds;
+    private final AccessScopeResolver scopes;
     private final JsonMapper json;
     private final WebhookClient client;
     private final JobQueue jobs;
@@ -38,6 +42,7 @@ class WebhookWorker extends LeaseWorker<Webhook> {
     WebhookWorker(
             WebhookRepository repository,
             FeedService feeds,
+            AccessScopeResolver scopes,
             JsonMapper json,
             WebhookClient client,
             JobQueue jobs,
@@ -46,6 +51,7 @@ class WebhookWorker extends LeaseWorker<Webhook> {
         super("webhook-", transactions, clock);
         this.repository = repository;
         this.feeds = feeds;
+        this.scopes = scopes;
         this.json = json;
         this.client = client;
         this.jobs = jobs;
@@ -56,8 +62,8 @@ class WebhookWorker extends LeaseWorker<Webhook> {
                 .ifPresent(delivery -> runInBackground("Delivery to webhook " + id, () -> deliver(delivery)));
     }
 
-    List<Payload> undelivered(Webhook webhook, int limit) {
-        return feeds.readAfter(webhook.afterEvent(), webhook.eventTypes(), limit).stream()
+    List<Payload> undelivered(Webhook webhook, AccessScope access, int limit) {
+        return feeds.readAfter(webhook.afterEvent(), webhook.eventTypes(), access, limit).stream()
                 .map(event -> new Payload(event.id(), json.writeValueAsString(event)))
                 .toList();
     }
@@ -76,7 +82,15 @@ class WebhookWorker extends LeaseWorker<Webhook> {
         if (!webhook.isDue(clock.instant())) {
             return Optional.empty();
         }
-        List<Payload> events = undelivered(webhook, webhook.status().failures() > 0 ? 1 : EVENTS_PER_LEASE);
+        boolean isLimited = !webhook.teamIds().isEmpty();
+        AccessScope access = isLimited
+                ? scopes.limitToTeams(AccessScope.EVERYTHING, Set.copyOf(webhook.teamIds()))
+                : AccessScope.EVERYTHING;
+        long latest = feeds.latestPosition();
+        List<Payload> events = undelivered(webhook, access, webhook.status().failures() > 0 ? 1 : EVENTS_PER_LEASE);
+        if (isLimited && events.isEmpty()) {
+            webhook.skipUntil(latest);
+        }
         Instant deadline = clock.instant().plus(SEND_WINDOW);
         return events.isEmpty() ? Optional.empty() : Optional.of(new Delivery(webhook, events, deadline));
     }

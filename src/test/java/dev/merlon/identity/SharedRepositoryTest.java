@@ -1,7 +1,9 @@
 package dev.merlon.identity;
 
 import static dev.merlon.testing.Client.texts;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.merlon.actions.Action;
 import dev.merlon.llm.ModelStandIn;
@@ -11,6 +13,7 @@ import dev.merlon.testing.Route;
 import dev.merlon.testing.Sarif;
 import dev.merlon.testing.Server;
 import dev.merlon.testing.StandIn;
+import dev.merlon.testing.StrictNode;
 import dev.merlon.testing.TestResponse;
 import java.util.List;
 import java.util.Map;
@@ -196,17 +199,15 @@ class SharedRepositoryTest {
 
     @Test
     void aChangeOfTeamHoldsAtTheNextRequestOnAnotherNode() {
-        try (Server node = Server.secondNode()) {
-            Client there = developer.on(node);
-            String user = "/admin/users/" + there.callerId();
-            assertThat(there.ids("")).containsExactly(ownFinding);
+        Client there = developer.on(StrictNode.get());
+        String user = "/admin/users/" + there.callerId();
+        assertThat(there.ids("")).containsExactly(ownFinding);
 
-            admin.patch(user, Map.of("teamIds", List.of("bank"))).ok();
-            assertThat(there.ids("")).hasSize(2).doesNotContain(ownFinding);
+        admin.patch(user, Map.of("teamIds", List.of("bank"))).ok();
+        assertThat(there.ids("")).hasSize(2).doesNotContain(ownFinding);
 
-            admin.patch(user, Map.of("active", false)).ok();
-            there.get("/findings").refused(401);
-        }
+        admin.patch(user, Map.of("active", false)).ok();
+        there.get("/findings").refused(401);
     }
 
     @Test
@@ -220,5 +221,66 @@ class SharedRepositoryTest {
         JsonNode me = developer.get("/me").ok();
         assertThat(me.get("teamIds")).isEmpty();
         assertThat(developer.all("/findings", "findings")).isEmpty();
+    }
+
+    @Test
+    void aPackageBelongsToTheOwnersOfItsManifest() {
+        String lockFile = """
+            {"Target": "%s/package-lock.json", "Class": "lang-pkgs", "Type": "npm",
+             "Packages": [{"Name": "common", "Version": "1.0.0"}, {"Name": "%s", "Version": "1.0.0"}]}""";
+        String report = """
+            {"SchemaVersion": 2, "ArtifactName": ".", "ArtifactType": "filesystem", "Results": [%s, %s, %s]}""".formatted(
+                        lockFile.formatted("shop", "cart"),
+                        lockFile.formatted("bank", HIDDEN),
+                        lockFile.formatted("tools", HIDDEN + "-either"));
+        admin.upload("repository=acme/mono&branch=main", report.getBytes(UTF_8)).ok();
+
+        assertThat(texts(developer.all("/classifier/deps", "dependencies"), "name"))
+                .containsExactlyInAnyOrder("cart", "common");
+        for (String path :
+                List.of("/classifier/deps", "/classifier/deps/active", "/exports/sbom?repository=acme/mono")) {
+            assertThat(admin.get(path).text()).contains("cart", HIDDEN, "bank/");
+            assertThat(developer.get(path).text()).contains("cart", "common").doesNotContain(HIDDEN, "bank/");
+        }
+
+        admin.put("/admin/repositories/" + repository + "/codeowners", "* @acme/shop")
+                .ok();
+        assertThat(developer.all("/classifier/deps", "dependencies")).hasSize(4);
+    }
+
+    @Test
+    void aTeamsWebhookGetsOnlyWhatTheTeamOwnedAtTheTime() {
+        try (StandIn receiver = StandIn.start(request -> StandIn.text(204, ""))) {
+            String url = receiver.url("/").toString();
+            admin.post("/admin/webhooks", Map.of("url", url, "teamIds", List.of("nobody")))
+                    .refused(400, "teamIds");
+            String webhook = admin.post(
+                            "/admin/webhooks",
+                            Map.of(
+                                    "url",
+                                    url,
+                                    "teamIds",
+                                    List.of("shop"),
+                                    "eventTypes",
+                                    List.of("new-finding", "new-findings")))
+                    .okString("/webhook/id");
+            String shop = "repository=acme/mono&branch=main&category=";
+            admin.imports(
+                    shop + "one",
+                    Sarif.of(Hit.of("first", "shop/b.py", 1, "b()"), Hit.of(HIDDEN, "bank/c.py", 1, "c()")));
+            await().until(() -> !Server.shared()
+                    .sql("select 1 from webhook where skipped_until > 0 and id = '" + webhook + "'")
+                    .isEmpty());
+
+            admin.put("/admin/repositories/" + repository + "/codeowners", "* @acme/shop")
+                    .ok();
+            admin.imports(shop + "two", Sarif.of(Hit.of("second", "bank/d.py", 1, "d()")));
+            await().until(() -> receiver.received().toString().contains("bank/d.py"));
+            admin.delete("/admin/webhooks/" + webhook).ok();
+
+            assertThat(receiver.received())
+                    .hasSize(2)
+                    .noneMatch(post -> post.body().contains(HIDDEN));
+        }
     }
 }

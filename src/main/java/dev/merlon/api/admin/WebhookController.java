@@ -3,6 +3,7 @@ package dev.merlon.api.admin;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.merlon.catalog.owners.TeamService;
 import dev.merlon.events.EventType;
 import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
@@ -42,6 +43,10 @@ class WebhookController {
             @Schema(description = "Every type by default") @Nullable
             List<EventType> eventTypes,
 
+            @Schema(description = "Ids or slugs of teams. It then gets only the events that their members see")
+            @Nullable
+            List<String> teamIds,
+
             @Schema(description = "The id of a webhook to copy. If `url` is unchanged, its hidden parts are kept")
             @Nullable
             UUID id) {}
@@ -53,6 +58,10 @@ class WebhookController {
             String url,
 
             @Schema(description = "Empty for every type") List<String> eventTypes,
+
+            @Schema(description = "Empty for the whole tenant")
+            List<UUID> teamIds,
+
             Instant createdAt,
             @JsonUnwrapped Webhook.DeliveryStatus status,
 
@@ -64,10 +73,12 @@ class WebhookController {
     record WebhookPage(List<WebhookRecord> webhooks, String nextToken, int numItems) implements Reply {}
 
     private final WebhookService webhooks;
+    private final TeamService teams;
     private final Pager pager;
 
-    WebhookController(WebhookService webhooks, Pager pager) {
+    WebhookController(WebhookService webhooks, TeamService teams, Pager pager) {
         this.webhooks = webhooks;
+        this.teams = teams;
         this.pager = pager;
     }
 
@@ -76,8 +87,11 @@ class WebhookController {
     @Operation(summary = "Create a webhook, which posts each new event to a URL")
     WebhookReply createWebhook(@RequestBody NewWebhook body, Caller caller) {
         caller.requireWholeTenant(ACTION);
-        WebhookService.Created created =
-                webhooks.create(body.url(), requireNonNullElse(body.eventTypes(), List.of()), body.id());
+        WebhookService.Created created = webhooks.create(
+                body.url(),
+                requireNonNullElse(body.eventTypes(), List.of()),
+                teams.requireAll("teamIds", requireNonNullElse(body.teamIds(), List.of())),
+                body.id());
         return new WebhookReply(toRecord(created.webhook(), created.secret()));
     }
 
@@ -103,6 +117,12 @@ class WebhookController {
     private WebhookRecord toRecord(Webhook webhook, @Nullable String secret) {
         String url = webhooks.maskedUrl(webhook);
         return new WebhookRecord(
-                webhook.id(), url, webhook.eventTypes(), webhook.createdAt(), webhook.status(), secret);
+                webhook.id(),
+                url,
+                webhook.eventTypes(),
+                webhook.teamIds(),
+                webhook.createdAt(),
+                webhook.status(),
+                secret);
     }
 }

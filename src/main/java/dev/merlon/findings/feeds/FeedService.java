@@ -92,12 +92,11 @@ public class FeedService {
         return read(query, page);
     }
 
-    /** The events after an id, as {@code GET /events} shows them to a token that may read everything. */
-    public List<EventRecord> readAfter(EventId id, List<String> typeNames, long limit) {
+    /** The events after an id, as {@code GET /events} shows them to a token with this access. */
+    public List<EventRecord> readAfter(EventId id, List<String> typeNames, AccessScope access, long limit) {
         Feed feed = Feed.allEvents(List.of());
         Set<EventType> types = feed.typesNamed(typeNames);
-        EventQuery query = new EventQuery(
-                feed.kinds(), types, AccessScope.EVERYTHING, List.of(), id, null, null, null, SortOrder.ASC);
+        EventQuery query = new EventQuery(feed.kinds(), types, access, List.of(), id, null, null, null, SortOrder.ASC);
         return read(query, pager.request(new PageParameters(limit, null), List.of("events")))
                 .events();
     }

@@ -51,10 +51,7 @@ public class SbomSourceFinder {
                 .toList();
         if (!subject.isImage() || found.isEmpty()) {
             return new SbomSource(
-                    subject.name(),
-                    "",
-                    subject.isImage(),
-                    found.stream().map(ScanStream::id).toList());
+                    subject, "", found.stream().map(ScanStream::id).toList());
         }
         List<ImageList> images = found.stream()
                 .map(stream ->
@@ -69,9 +66,8 @@ public class SbomSourceFinder {
                         "no current package list of %s is known to be of %s; leave that out to get the latest"
                                 .formatted(subject.name(), Validate.quoted(versionOf(wanted)))));
         return new SbomSource(
-                subject.name(),
+                subject,
                 versionOf(latest.image),
-                true,
                 images.stream()
                         .filter(list ->
                                 list.stream.ref().equals(latest.stream.ref()) && isSame(list.image, latest.image))

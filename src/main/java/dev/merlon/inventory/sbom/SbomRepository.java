@@ -1,9 +1,14 @@
 package dev.merlon.inventory.sbom;
 
+import dev.merlon.catalog.owners.OwnershipResolver;
 import dev.merlon.domain.packages.ListedPackage;
 import dev.merlon.infra.StoredJson;
+import dev.merlon.inventory.ExportSubject;
+import dev.merlon.inventory.PackageOwners;
 import dev.merlon.inventory.StreamPackage;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -37,6 +42,7 @@ class SbomRepository {
                 cross join json_to_record(package::json) fields (
                     ecosystem text, name_key text, name text, version text, manifest text, image_file text,
                     direct boolean, dependency_path text[], licenses text, operating_system boolean)
+                where :isWhole or coalesce(manifest, '') = any(:manifests)
             ), components as (
                 select distinct on (key, location_hash) *, to_hex(key) || '-' || to_hex(location_hash) as id
                 from (select *, bool_or(is_located) over same as has_located, max(licenses) over same as any_licenses
@@ -47,8 +53,10 @@ class SbomRepository {
             """;
 
     private final JdbcClient jdbc;
+    private final OwnershipResolver ownership;
 
-    SbomRepository(JdbcClient jdbc) {
+    SbomRepository(JdbcClient jdbc, OwnershipResolver ownership) {
+        this.ownership = ownership;
         this.jdbc = jdbc;
     }
 
@@ -80,9 +88,34 @@ class SbomRepository {
     }
 
     private void read(SbomSource source, String query, RowCallbackHandler handler) {
+        Optional<List<String>> visible = findVisibleManifests(source);
         jdbc.sql(COMPONENTS + query)
+                .param("isWhole", visible.isEmpty())
+                .param("manifests", visible.orElse(List.of()).toArray(String[]::new))
                 .param("streams", source.streamIds().toArray(UUID[]::new))
                 .withFetchSize(FETCH_SIZE)
                 .query(handler);
+    }
+
+    /** Returns nothing if the caller may see all of the lists. An image is seen whole or not at all. */
+    private Optional<List<String>> findVisibleManifests(SbomSource source) {
+        ExportSubject subject = source.subject();
+        Set<UUID> teamIds = subject.teamLimit();
+        if (teamIds == null) {
+            return Optional.empty();
+        }
+        PackageOwners owners = new PackageOwners(ownership, teamIds);
+        if (subject.isImage()) {
+            return owners.ownImage(subject.repositoryId(), subject.name()) ? Optional.empty() : Optional.of(List.of());
+        }
+        List<String> manifests = jdbc.sql("""
+                select distinct coalesce(package::json ->> 'manifest', '') from stream_package
+                where stream_id = any(?) and not is_lapsed""")
+                .param(source.streamIds().toArray(UUID[]::new))
+                .query((row, index) -> row.getString(1))
+                .list();
+        return Optional.of(manifests.stream()
+                .filter(manifest -> owners.ownManifest(subject.repositoryId(), manifest))
+                .toList());
     }
 }

@@ -1,5 +1,6 @@
 package dev.merlon.inventory.sbom;
 
+import dev.merlon.inventory.ExportSubject;
 import java.util.List;
 import java.util.UUID;
 
@@ -8,4 +9,12 @@ import java.util.UUID;
  *
  * @param version an image's tag or digest; empty if it has neither, and for a repository
  */
-public record SbomSource(String name, String version, boolean isImage, List<UUID> streamIds) {}
+public record SbomSource(ExportSubject subject, String version, List<UUID> streamIds) {
+    String name() {
+        return subject.name();
+    }
+
+    boolean isImage() {
+        return subject.isImage();
+    }
+}
