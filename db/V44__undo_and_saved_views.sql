@@ -12,7 +12,8 @@ create function decisions_of(wanted uuid) returns jsonb language sql stable set 
                              where finding_id = wanted
                                and (is_severity_overridden or is_priority_overridden
                                     or num_nonnulls(allowlist_id, extended_due_at, vex_overruled_ids) > 0)) decided))
-    from (select severity_override, priority_override, user_notes, assignee, suppression_refused, extended_due_at
+    from (select severity_override, priority_override, user_notes, assignee, suppression_refused, extended_due_at,
+                 severity_override_valid_below, priority_override_valid_below
           from finding where id = wanted) own
 $$;
 

@@ -82,8 +82,10 @@ class UndoRepository {
     void restore(UUID undoId, List<UUID> findingIds) {
         statement("""
                 update finding
-                set (severity_override, priority_override, user_notes, assignee, suppression_refused, extended_due_at) = (
-                    select severity_override, priority_override, user_notes, assignee, suppression_refused, extended_due_at
+                set (severity_override, priority_override, user_notes, assignee, suppression_refused, extended_due_at,
+                     severity_override_valid_below, priority_override_valid_below) = (
+                    select severity_override, priority_override, user_notes, assignee, suppression_refused, extended_due_at,
+                           severity_override_valid_below, priority_override_valid_below
                     from jsonb_populate_record(cast(null as finding), (
                         select cast(replaced as jsonb) from decision_undo where undo_id = :undo and finding_id = finding.id)))
                 where id = any(array(select unnest(:ids)));
