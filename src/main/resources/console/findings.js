@@ -14,6 +14,8 @@ let isAllSelected = false;
 let listIsReady = Promise.resolve();
 /** What is typed between an action's key and the arrival of its form. Null at other times. */
 let typedAhead = null;
+/** The last reason for each type of allowlist. The next form offers it, since like findings come in runs. */
+const lastReasons = new Map();
 
 // The current row
 
@@ -42,7 +44,8 @@ function moveTo(row) {
   if (!row) return;
   currentRow()?.classList.remove('current');
   row.classList.add('current');
-  row.querySelector('a').focus({ preventScroll: true });
+  // A reload may end while the user is already typing a filter.
+  if (!document.activeElement.matches('[type=search]')) row.querySelector('a').focus({ preventScroll: true });
   if (hasRoomForPane()) {
     loadPane(row.querySelector('a').href);
     rememberInUrl(row.dataset.id);
@@ -103,11 +106,19 @@ async function openAction(button) {
   new URLSearchParams(`${button.dataset.action}&${selection}`).forEach((value, name) => values.append(name, value));
   typedAhead = '';
   await htmx.ajax('POST', '/app/findings/actions/new', { source: button, target: drawer, values }).catch(() => {});
-  if (drawer.open && typedAhead && document.activeElement.matches('textarea, [list]')) {
-    document.activeElement.value = typedAhead;
+  const first = document.activeElement;
+  if (drawer.open && typedAhead && first.matches('textarea, [list]')) {
+    first.value = typedAhead;
+  } else if (first.name === 'allowlistReason') {
+    first.value = lastReasons.get(first.form.elements.allowlistType.value) ?? '';
+    first.select();
   }
   typedAhead = null;
 }
+
+drawer.addEventListener('submit', ({ target: { elements } }) => {
+  if (elements.allowlistReason) lastReasons.set(elements.allowlistType.value, elements.allowlistReason.value);
+});
 
 /** Loads the list again after an action. If the current finding has left it, the next one takes its place. */
 async function reload() {

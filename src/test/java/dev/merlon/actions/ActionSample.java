@@ -21,9 +21,7 @@ class ActionSample implements Sample {
                 insert into action_target (tenant_id, job_id, number, finding_id, subject_id, ref)
                 values ('%1$s', '%2$s', 1, '%3$s', '%3$s', 'b:main');
                 insert into decision_undo (tenant_id, undo_id, finding_id, actor_id, created_at, replaced)
-                values ('%1$s', '%2$s', '%3$s', gen_random_uuid(), now(), '{}');
-                insert into saved_view (tenant_id, id, user_id, name, query)
-                select tenant_id, gen_random_uuid(), id, '%4$s', 'severity=HIGH' from app_user where tenant_id = '%1$s' limit 1
+                values ('%1$s', '%2$s', '%3$s', gen_random_uuid(), now(), '{}')
                 """.formatted(ids.get("tenantId"), job, ids.get("findingId"), TenantFixture.MARK));
         ids.put("actionId", job);
 

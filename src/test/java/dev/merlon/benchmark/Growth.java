@@ -30,6 +30,7 @@ record Growth(Node small, Node large, Estate estate) {
         reads.put("filters", FilteredPages::measure);
         reads.put("facets", FacetSpeed::measure);
         reads.put("developer", DeveloperPages::measure);
+        reads.put("console", ConsolePages::measure);
         reads.put("walk", ListWalk::measure);
         reads.put("others", OtherReads::measure);
         List<Consumer<Growth>> chosen = Benchmark.chosen("benchmark.reads", reads);

@@ -25,9 +25,7 @@ final class SessionCost {
             HttpBrowser browser = HttpBrowser.ofNewUser(tenant, "reader@example.com", "security");
             Client token = tenant.withToken(browser.submit(
                             browser.open("/app/account"), "/app/account/tokens", "name", "benchmark", "days", "30")
-                    .html()
-                    .select("#new-token")
-                    .val());
+                    .text(".shown-once pre"));
             node.settle();
             Figures figures =
                     new Figures("A signed-in request among %,d findings".formatted(findings), "µs", "session", "token");

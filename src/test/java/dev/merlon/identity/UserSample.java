@@ -3,6 +3,7 @@ package dev.merlon.identity;
 import dev.merlon.testing.Client;
 import dev.merlon.testing.Route;
 import dev.merlon.testing.Sample;
+import dev.merlon.testing.Server;
 import dev.merlon.testing.TenantFixture;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,10 @@ class UserSample implements Sample {
                 Map.of("email", TenantFixture.MARK + "@example.com", "name", TenantFixture.MARK, "role", "security"));
         ids.put("userId", user.callerId());
         ids.put("userToken", user.token());
+        // Only the console makes saved views.
+        Server.shared()
+                .sql("insert into saved_view values ('%s', gen_random_uuid(), '%s', '%s', 'severity=HIGH')"
+                        .formatted(ids.get("tenantId"), ids.get("userId"), TenantFixture.MARK));
         for (String name : List.of("tokenId", "ownTokenId")) {
             ids.put(
                     name,
