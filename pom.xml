@@ -26,7 +26,8 @@
     <test.database>embedded</test.database>
     <test.excludedGroups>slow</test.excludedGroups>
     <test.forks>2</test.forks>
-    <test.jvm>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
+    <!-- The quick compiler alone, with room for all that it compiles. No collections just to grow, and no check of classes. -->
+    <test.jvm>-Xmx1g -Xms512m -XX:MetaspaceSize=256m -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:-PrintWarnings</test.jvm>
   </properties>
 
   <dependencies>
