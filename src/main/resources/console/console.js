@@ -67,13 +67,16 @@ document.addEventListener('input', ({ target }) => {
 for (const notice of document.querySelectorAll('.toast')) setTimeout(() => notice.remove(), 8000);
 
 document.addEventListener('htmx:afterSettle', ({ target }) => {
-  if (target.matches('dialog:not([open])')) {
-    target.showModal();
+  if (target.matches('dialog')) {
+    if (!target.open) target.showModal();
     const first = target.querySelector('[autofocus]') ?? target.querySelector('input:not([type=hidden]), select, textarea');
     first?.focus();
     first?.select?.();
   }
 });
+
+// Something was created in the drawer, so the list behind it is out of date. The reload also takes the secret off the page.
+document.addEventListener('close', ({ target }) => target.querySelector('.shown-once') && location.reload(), true);
 
 document.addEventListener('change', ({ target }) => {
   if (target.matches('.filter-bar :is(select, [type=checkbox], [type=date], [type=month])')) target.form.requestSubmit();

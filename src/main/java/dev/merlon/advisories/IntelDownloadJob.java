@@ -3,8 +3,6 @@ package dev.merlon.advisories;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.kagkarlsson.scheduler.task.Task;
-import com.github.kagkarlsson.scheduler.task.helper.Tasks;
-import com.github.kagkarlsson.scheduler.task.schedule.FixedDelay;
 import com.google.common.io.ByteStreams;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.outbound.GuardedHttpClient;
@@ -51,9 +49,8 @@ class IntelDownloadJob {
     }
 
     @Bean
-    Task<Void> downloadIntelligence() {
-        return Tasks.recurring("download-intelligence", FixedDelay.ofHours(1))
-                .execute((job, context) -> refreshStale());
+    Task<Void> downloadIntelligence(DownloadSwitch downloads) {
+        return downloads.hourlyTask(DownloadSwitch.INTEL_JOB, this::refreshStale);
     }
 
     void refreshStale() {

@@ -67,6 +67,28 @@ public record Application(
             List<AppComponent> listed,
             List<UUID> removed) {
         public static final Edits NONE = new Edits(null, null, null, null, List.of(), List.of());
+
+        Edits withComponent(AppComponent added) {
+            List<AppComponent> all =
+                    Stream.concat(listedExcept(added.id()), Stream.of(added)).toList();
+            return new Edits(
+                    name,
+                    description,
+                    tags,
+                    teamIds,
+                    all,
+                    removed.stream().filter(id -> !id.equals(added.id())).toList());
+        }
+
+        Edits withoutComponent(UUID id) {
+            List<UUID> allRemoved =
+                    Stream.concat(removed.stream(), Stream.of(id)).distinct().toList();
+            return new Edits(name, description, tags, teamIds, listedExcept(id).toList(), allRemoved);
+        }
+
+        private Stream<AppComponent> listedExcept(UUID id) {
+            return listed.stream().filter(component -> !component.id().equals(id));
+        }
     }
 
     /** Returns the origin of the application that catalogs and tags refer to by this name. */

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.EnumUtils;
 import org.jspecify.annotations.Nullable;
@@ -126,6 +127,28 @@ public class ApplicationService {
         });
     }
 
+    /** Adds one component. Unlike a new list, that leaves the derived components free to change at the next rebuild. */
+    public void addComponent(String id, ComponentInput input, Caller caller) {
+        AppComponent added = toComponent(input, new RepositoryIndex(repositories.summaries()));
+        edit(id, edits -> edits.withComponent(added), caller);
+    }
+
+    /** Removes one component, which a rebuild then does not bring back. */
+    public void removeComponent(String id, String componentId, Caller caller) {
+        UUID removed = Ids.parse(componentId).orElseThrow(() -> MerlonException.notFound("component", componentId));
+        edit(id, edits -> edits.withoutComponent(removed), caller);
+    }
+
+    private void edit(String id, UnaryOperator<Edits> change, Caller caller) {
+        caller.requireWholeTenant("change an application");
+        locks.inLockedTransaction(ApplicationWriter.LOCK, () -> {
+            Application old = get(id, AccessScope.EVERYTHING);
+            Application changed = old.with(old.derived(), change.apply(old.edits()), clock.instant());
+            writer.replace(List.of(old), List.of(changed), caller.accountId());
+            return changed;
+        });
+    }
+
     public void delete(String id, AccessScope access, Caller caller) {
         caller.requireWholeTenant("delete an application");
         locks.inLockedTransaction(ApplicationWriter.LOCK, () -> {
@@ -151,7 +174,8 @@ public class ApplicationService {
                     && !other.id().equals(application.id())
                     && other.name().equalsIgnoreCase(application.name())) {
                 throw MerlonException.conflict("name " + Validate.quoted(application.name())
-                                + " already belongs to the application " + other.id())
+                                + " already belongs to another application")
+                        .with("name", "name")
                         .with("applicationId", other.id());
             }
         }

@@ -75,6 +75,16 @@ class AuditLogRepository {
         return page.toPage(rows, entry -> entry.time() + " " + entry.id());
     }
 
+    /** Steps through the index from one action to the next, so the cost does not grow with the log. */
+    List<String> findActions() {
+        return jdbc.sql("""
+                        with recursive found (action) as (
+                            select min(action) from audit_entry
+                            union all
+                            select (select min(action) from audit_entry where action > found.action) from found where action is not null)
+                        select action from found where action is not null""").query((row, index) -> row.getString("action")).list();
+    }
+
     /** Whether the current transaction has written anything. PostgreSQL assigns an id at the first write. */
     boolean transactionHasChanges() {
         entities.flush();

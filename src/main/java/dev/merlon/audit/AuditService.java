@@ -5,6 +5,7 @@ import dev.merlon.infra.SampleReplay;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.paging.Page;
 import dev.merlon.infra.paging.PageRequest;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.springframework.stereotype.Service;
@@ -48,6 +49,12 @@ public class AuditService {
     @Transactional(readOnly = true)
     public Page<AuditEntry> list(AuditFilter filter, PageRequest page) {
         return log.page(filter, page);
+    }
+
+    /** Returns the actions that occur in the log, in alphabetical order. */
+    @Transactional(readOnly = true)
+    public List<String> actions() {
+        return log.findActions();
     }
 
     private void write(AuditContext context) {

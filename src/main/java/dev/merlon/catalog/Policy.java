@@ -179,9 +179,8 @@ public record Policy(
 
     private static void requireCondition(String name, RuleMatcher matcher) {
         if (matcher.kind() == null && matcher.rule() == null && matcher.path() == null) {
-            throw MerlonException.invalid(
-                            "each of " + name + " needs a kind, a rule or a path; to match everything, give the path *")
-                    .with("name", name);
+            throw MerlonException.badField(
+                    name + ".rule", "must be given if no kind or path is; to match everything, give the path *");
         }
     }
 

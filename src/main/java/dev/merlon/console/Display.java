@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Display {
     private static final DateTimeFormatter DATE = formatter("d MMM uuuu");
     private static final DateTimeFormatter TIME = formatter("d MMM uuuu, HH:mm 'UTC'");
+    private static final Pattern ROUTE_TO_CALL = Pattern.compile("; (GET|POST|PUT|PATCH) /admin/[^;\"]*$");
     private static final Pattern WEB_URL = Pattern.compile("(?i)https?://[^\\s\\p{C}]+");
 
     private Display() {}
@@ -66,9 +67,9 @@ public final class Display {
                         constant.name().toLowerCase(Locale.ROOT).replace('_', ' '));
     }
 
-    /** Services word their errors for the API: in lower case, and without a full stop. */
+    /** Services word their errors for the API: in lower case, without a full stop, and at times with a route to call. */
     public static String sentence(MerlonException error) {
-        return StringUtils.capitalize(error.getMessage()) + ".";
+        return StringUtils.capitalize(ROUTE_TO_CALL.matcher(error.getMessage()).replaceFirst("")) + ".";
     }
 
     /** Whether text from a scanner or a user may become a link. */

@@ -91,6 +91,15 @@ public final class Form {
         }
     }
 
+    public @Nullable Long longNumber(String name) {
+        String text = optional(name);
+        try {
+            return text == null ? null : Long.valueOf(text);
+        } catch (NumberFormatException notANumber) {
+            throw MerlonException.badValue(name, requireNonNull(text), "is not a whole number");
+        }
+    }
+
     /** A date without a time is the start of that day in UTC. */
     public @Nullable Instant time(String name) {
         String text = optional(name);

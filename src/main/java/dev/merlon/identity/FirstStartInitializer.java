@@ -18,6 +18,8 @@ public class FirstStartInitializer implements SmartInitializingSingleton {
     /** The file in the data folder that holds the token. */
     public static final String ADMIN_TOKEN = "admin-token";
 
+    public static final String TENANT_SLUG = "default";
+
     private static final List<String> HOSTS = List.of("localhost", "127.0.0.1");
 
     private final @Nullable DataFolder folder;
@@ -44,7 +46,7 @@ public class FirstStartInitializer implements SmartInitializingSingleton {
         }
         TenantId id = tenants.newId();
         TenantService.Settings settings = new TenantService.Settings(
-                new Patch<>(true, "default"), new Patch<>(true, HOSTS), Patch.absent(), Patch.absent());
+                new Patch<>(true, TENANT_SLUG), new Patch<>(true, HOSTS), Patch.absent(), Patch.absent());
         tenants.inTenantTransaction(id, () -> {
             if (secrets.claimFirstTenant() && tenantRepository.count() == 0) {
                 tenants.create(id, settings, data.readOrCreateSecret(ADMIN_TOKEN, BearerTokens::generate));

@@ -1,7 +1,10 @@
 package dev.merlon.identity;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.merlon.domain.Ids;
 import dev.merlon.infra.crypto.BearerTokens;
+import dev.merlon.infra.errors.Validate;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import java.time.Instant;
@@ -28,7 +31,28 @@ public class ServiceAccount {
             Set<Permission> scopes,
             @Nullable Set<UUID> repositoryIds,
             @Nullable Set<UUID> teamIds,
-            @Nullable Instant expiresAt) {}
+            @Nullable Instant expiresAt) {
+
+        public static final List<String> PLATFORMS =
+                List.of("Merlon", "GitHub", "GitLab", "Bitbucket", "Azure", "Jira", "Linear", "Asana", "AWS", "GCP");
+
+        /** Validates what a caller gave, and fills in the defaults. */
+        public static AccountSettings validated(
+                @Nullable String name,
+                @Nullable String platform,
+                @Nullable List<Permission> scopes,
+                @Nullable Set<UUID> repositoryIds,
+                @Nullable Set<UUID> teamIds,
+                @Nullable Instant expiresAt) {
+            return new AccountSettings(
+                    Validate.name("name", name, 200),
+                    Validate.choice("platform", requireNonNullElse(platform, "Merlon"), PLATFORMS),
+                    scopes == null || scopes.isEmpty() ? Set.of(Permission.READ) : Set.copyOf(scopes),
+                    repositoryIds,
+                    teamIds,
+                    expiresAt);
+        }
+    }
 
     @Id
     private UUID id;

@@ -8,6 +8,7 @@ import dev.merlon.infra.paging.SortOrder;
 import dev.merlon.tenancy.TenantContext;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -64,15 +65,44 @@ public class UserDirectory {
     /** Lists users in order of creation. A null or empty filter is ignored. */
     public Page<User> list(
             @Nullable String email, List<Role> roles, Set<UUID> teamIds, @Nullable Boolean active, PageRequest page) {
+        return list(
+                (user, query, is) ->
+                        email == null ? is.and() : is.equal(user.get("email"), EmailAddresses.canonical(email)),
+                roles,
+                teamIds,
+                active,
+                page);
+    }
+
+    /** Like {@link #list}, but the text may appear anywhere in the name or the email address. */
+    public Page<User> search(
+            String text, List<Role> roles, Set<UUID> teamIds, @Nullable Boolean active, PageRequest page) {
+        String wanted = text.strip().toLowerCase(Locale.ROOT);
+        return list(
+                (user, query, is) -> is.or(
+                        is.gt(is.locate(user.get("email"), wanted), 0),
+                        is.gt(is.locate(is.lower(user.get("name")), wanted), 0)),
+                roles,
+                teamIds,
+                active,
+                page);
+    }
+
+    private Page<User> list(
+            Specification<StoredUser> named,
+            List<Role> roles,
+            Set<UUID> teamIds,
+            @Nullable Boolean active,
+            PageRequest page) {
         List<UUID> members = users.findInTeams(teamIds.toArray(UUID[]::new)).stream()
                 .map(StoredUser::id)
                 .toList();
         Specification<StoredUser> filter = (user, query, is) -> is.and(
-                email == null ? is.and() : is.equal(user.get("email"), EmailAddresses.canonical(email)),
                 roles.isEmpty() ? is.and() : user.get("role").in(roles),
                 teamIds.isEmpty() ? is.and() : user.get("id").in(members),
                 active == null ? is.and() : is.equal(user.get("active"), active));
-        return page.fetch(users, filter, SortOrder.ASC, StoredUser::id).map(StoredUser::toUser);
+        return page.fetch(users, filter.and(named), SortOrder.ASC, StoredUser::id)
+                .map(StoredUser::toUser);
     }
 
     /** Returns the user as a caller with their present role and teams, or nothing if they are deactivated. */

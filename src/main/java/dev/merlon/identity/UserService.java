@@ -106,7 +106,8 @@ public class UserService {
                 .filter(holder -> !holder.id().equals(user.id()))
                 .ifPresent(holder -> {
                     throw MerlonException.conflict(
-                                    "email " + Validate.quoted(user.email()) + " belongs to the user " + holder.id())
+                                    "email " + Validate.quoted(user.email()) + " already belongs to another user")
+                            .with("name", "email")
                             .with("userId", holder.id());
                 });
     }

@@ -12,6 +12,10 @@ public record Patch<T>(boolean isGiven, @Nullable T value) {
         return new Patch<>(false, null);
     }
 
+    public static <T> Patch<T> of(@Nullable T value) {
+        return new Patch<>(true, value);
+    }
+
     public <R> Patch<R> map(Function<T, R> mapping) {
         return new Patch<>(isGiven, value == null ? null : mapping.apply(value));
     }

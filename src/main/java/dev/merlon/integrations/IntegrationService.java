@@ -16,7 +16,9 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.data.domain.Sort;
@@ -58,13 +60,33 @@ public class IntegrationService {
      * Creates or replaces an integration. The token is always required, so a stored one cannot be sent to a new host.
      */
     public Integration put(Provider provider, IntegrationSettings settings) {
+        return put(provider, settings, url -> token(provider, settings.token()));
+    }
+
+    /** Like {@link #put}, but without a token it keeps the stored one, as long as the base URL stays the same. */
+    public Integration putKeepingToken(Provider provider, IntegrationSettings settings) {
+        Integration stored = find(provider).orElse(null);
+        if (stored == null || StringUtils.isNotBlank(settings.token())) {
+            return put(provider, settings);
+        }
+        return put(provider, settings, url -> {
+            String token = stored.token(keys.encryptor());
+            if (!token.isEmpty() && !url.equals(stored.baseUrl())) {
+                throw MerlonException.badField(
+                        "token", "must be entered again, since the stored one is never sent to a new address");
+            }
+            return token;
+        });
+    }
+
+    private Integration put(Provider provider, IntegrationSettings settings, UnaryOperator<String> tokenForUrl) {
         boolean isTracker = requireNonNullElse(settings.tickets(), false);
         if (isTracker && !provider.hasTickets()) {
             throw MerlonException.badField("tickets", "cannot be true: " + provider.label() + " is not a tracker");
         }
         Integration.Options options = provider == Provider.MODEL ? modelOptions(settings) : options(settings);
         String url = baseUrl(provider, settings.baseUrl());
-        String token = token(provider, settings.token());
+        String token = tokenForUrl.apply(url);
         Integration integration =
                 new Integration(provider, url, token, options, isTracker, keys.encryptor(), clock.instant());
         if (provider == Provider.JIRA && options.user() == null && url.endsWith(".atlassian.net")) {

@@ -45,8 +45,7 @@ public enum Provider {
     }
 
     /** Null if each customer has a URL of its own. */
-    @Nullable
-    String defaultBaseUrl() {
+    public @Nullable String defaultBaseUrl() {
         return defaultBaseUrl;
     }
 

@@ -13,7 +13,9 @@ import dev.merlon.infra.outbound.GuardedHttpClient;
 import dev.merlon.tenancy.SubjectLocks;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Service;
@@ -72,6 +74,40 @@ public class MailService {
         });
     }
 
+    /** Like {@link #put}, but without a password it keeps the stored one, as long as the server and the user stay the same. */
+    public MailServer putKeepingPassword(MailSettings settings) {
+        MailServer stored = find().filter(server -> server.username() != null).orElse(null);
+        if (stored == null || StringUtils.isBlank(settings.username()) || StringUtils.isNotEmpty(settings.password())) {
+            return put(settings);
+        }
+        MailSettings completed = new MailSettings(
+                settings.host(),
+                settings.port(),
+                settings.security(),
+                settings.username(),
+                stored.password(keys.encryptor()),
+                settings.from());
+        MailServer changed = toServer(completed);
+        if (!changed.origin().equals(stored.origin()) || !Objects.equals(changed.username(), stored.username())) {
+            throw MerlonException.badField(
+                    "password",
+                    "must be entered again, since the stored one is kept only for the same host, port and user");
+        }
+        return put(completed);
+    }
+
+    /** Sends a test mail, and returns the error if it was not accepted. */
+    public @Nullable String test(@Nullable String address) {
+        String to = MailAddresses.validated("to", address);
+        AuditContext.addDetail("to", to);
+        try {
+            send(to, "A test from Merlon", "Merlon can send mail to this address.\n");
+            return null;
+        } catch (MailFailure failure) {
+            return failure.getMessage();
+        }
+    }
+
     public void delete() {
         locks.inLockedTransaction(List.of(MailServer.ID), () -> {
             MailServer server = get();
@@ -80,7 +116,7 @@ public class MailService {
         });
     }
 
-    private Optional<MailServer> find() {
+    public Optional<MailServer> find() {
         return repository.findById(MailServer.ID);
     }
 

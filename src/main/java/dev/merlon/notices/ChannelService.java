@@ -1,5 +1,6 @@
 package dev.merlon.notices;
 
+import com.google.common.collect.Multiset;
 import dev.merlon.audit.AuditContext;
 import dev.merlon.catalog.owners.TeamService;
 import dev.merlon.domain.Ids;
@@ -19,10 +20,12 @@ import java.net.URI;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.event.EventListener;
 import org.springframework.data.jpa.domain.Specification;
@@ -116,6 +119,10 @@ public class ChannelService {
         return transactions.execute(status -> page.fetch(channels, LISTED, SortOrder.ASC, NoticeChannel::id));
     }
 
+    public NoticeChannel get(String id) {
+        return get(id, channels::findById);
+    }
+
     /** Returns the host of a channel's webhook, which is the only part of it that is not secret. */
     public @Nullable String hostOf(NoticeChannel channel) {
         return channel.type() == ChannelType.EMAIL
@@ -127,6 +134,13 @@ public class ChannelService {
         return channel.status(outbox.countWaiting(channel.id()));
     }
 
+    /** Returns the state of each of these channels by its id, with one query. */
+    public Map<UUID, ChannelStatus> statusOf(List<NoticeChannel> listed) {
+        Multiset<UUID> waiting = outbox.countWaitingByChannel();
+        return listed.stream()
+                .collect(Collectors.toMap(NoticeChannel::id, channel -> channel.status(waiting.count(channel.id()))));
+    }
+
     /** Returns the state of the notices that are mailed to users. */
     public ChannelStatus statusOfMailToUsers() {
         return statusOf(channels.findById(NoticeChannel.USERS).orElseGet(this::newChannelOfUsers));
@@ -134,7 +148,7 @@ public class ChannelService {
 
     /** Sends a test message now, and returns the error if it was not accepted. */
     public @Nullable String test(String id) {
-        NoticeChannel tested = get(id, channels::findById);
+        NoticeChannel tested = get(id);
         String text = "Merlon can send notices to the channel " + tested.name() + ".";
         Optional<DeliveryFailure> failure =
                 client.send(tested, new NoticeMessage("A test from Merlon", List.of(text), List.of(), List.of()));

@@ -28,7 +28,7 @@ public record DigestSchedule(DayOfWeek day, int hour, String timeZone) {
             @Schema(description = "Such as `Europe/Berlin`, and `UTC` by default") @Nullable
             String timeZone) {}
 
-    static DigestSchedule of(@Nullable Given settings) {
+    public static DigestSchedule of(@Nullable Given settings) {
         Given given = requireNonNullElse(settings, new Given(null, null, null));
         long hour = requireNonNullElse(given.hour(), (long) DEFAULT_HOUR);
         if (hour < 0 || hour > LAST_HOUR) {

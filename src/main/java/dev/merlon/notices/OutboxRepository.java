@@ -1,5 +1,7 @@
 package dev.merlon.notices;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.merlon.domain.Ids;
 import dev.merlon.findings.state.FindingIdSet;
 import dev.merlon.infra.sql.Columns;
@@ -61,6 +63,14 @@ class OutboxRepository {
                 .param(channelId)
                 .query(Long.class)
                 .single();
+    }
+
+    Multiset<UUID> countWaitingByChannel() {
+        Multiset<UUID> counts = HashMultiset.create();
+        jdbc.sql("select channel_id, count(*) from notice group by channel_id").query(row -> {
+            counts.add(row.getObject("channel_id", UUID.class), row.getInt("count"));
+        });
+        return counts;
     }
 
     void remove(Batch batch) {

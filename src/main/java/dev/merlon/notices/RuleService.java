@@ -89,6 +89,10 @@ public class RuleService {
         return page.fetch(rules, Specification.unrestricted(), SortOrder.ASC, NoticeRule::id);
     }
 
+    public NoticeRule get(String id) {
+        return Ids.parse(id).flatMap(rules::findById).orElseThrow(() -> MerlonException.notFound("rule", id));
+    }
+
     /** Deletes a rule, and its notices that have yet to be sent. */
     @Transactional
     public void delete(String id) {

@@ -8,7 +8,6 @@ import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.errors.Validate;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -35,23 +34,6 @@ public record RuleSettings(
     private static final int MAX_VALUES = 200;
     private static final int MAX_DAYS = 365;
 
-    /** A rule's type decides which states and dates it is about. */
-    private static final Set<String> FILTERS_OF_STATE = Set.of(
-            "status",
-            "isResolved",
-            "isFixed",
-            "isFalsePositive",
-            "isAllowlisted",
-            "isArchived",
-            "allowlistType",
-            "expiresBefore",
-            "isOverdue",
-            "dueBefore",
-            "fromDate",
-            "toDate");
-
-    private static final Set<String> FILTERS_OF_SCANS = Set.of("repository", "repositoryIds", "teamIds", "tool");
-
     /** Validates the settings, and fills in the defaults. */
     RuleDefinition toDefinition() {
         RuleType ruleType = Validate.required("type", type);
@@ -69,7 +51,7 @@ public record RuleSettings(
                 validatedDays(ruleType),
                 ruleType == RuleType.WEEKLY_DIGEST ? DigestSchedule.of(schedule) : null);
         if (definition.channelIds().isEmpty() && definition.to().isEmpty()) {
-            throw MerlonException.badField("channelIds", "or to must say who is told");
+            throw MerlonException.badField("to", "must not be empty if the rule has no channel");
         }
         for (Recipient recipient : definition.to()) {
             if (!ruleType.allows(recipient)) {
@@ -82,9 +64,7 @@ public record RuleSettings(
     private FindingCriteria validatedFilter(RuleType ruleType) {
         FindingCriteria criteria = requireNonNullElse(filter, FindingCriteria.NONE);
         for (String given : StoredJson.readMap(StoredJson.text(criteria)).keySet()) {
-            if (ruleType == RuleType.SCAN_STOPPED
-                    ? !FILTERS_OF_SCANS.contains(given)
-                    : FILTERS_OF_STATE.contains(given)) {
+            if (!ruleType.takesFilter(given)) {
                 throw notFor("filter." + given, ruleType);
             }
         }

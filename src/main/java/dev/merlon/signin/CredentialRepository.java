@@ -3,6 +3,7 @@ package dev.merlon.signin;
 import dev.merlon.domain.Ids;
 import dev.merlon.infra.sql.Columns;
 import java.time.Clock;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -44,6 +45,14 @@ class CredentialRepository {
     List<UUID> idsOf(UUID userId) {
         return jdbc.sql("select id from credential where user_id = ?")
                 .param(userId)
+                .query(Columns.FIRST_ID)
+                .list();
+    }
+
+    /** Returns those of the users who have a credential. */
+    List<UUID> findHolders(Collection<UUID> userIds) {
+        return jdbc.sql("select user_id from credential where user_id = any(?)")
+                .param(userIds.toArray(UUID[]::new))
                 .query(Columns.FIRST_ID)
                 .list();
     }

@@ -93,7 +93,7 @@ public record OidcRequest(
         String group = Validate.name("groups.group", given.group(), MAX_LENGTH);
         List<String> teamIds = requireNonNullElse(given.teamIds(), List.of());
         if (given.role() == null && teamIds.isEmpty()) {
-            throw MerlonException.badValue("groups.group", group, "needs a role, teamIds or both");
+            throw MerlonException.badValue("groups.group", group, "needs a role, teams or both");
         }
         return new OidcSettings.GroupMapping(
                 group, given.role(), teamIds.isEmpty() ? Set.of() : new TreeSet<>(teams.apply(teamIds)));

@@ -14,6 +14,7 @@ import dev.merlon.infra.errors.Validate;
 import dev.merlon.signin.oidc.OidcDiscovery;
 import dev.merlon.signin.sessions.SessionService;
 import dev.merlon.tenancy.SubjectLocks;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -68,6 +69,12 @@ public class SignInSettingsService {
                 .map(row ->
                         new SignInMethods(row.passwordsEnabled(), row.settings().withOnlyTeams(existingTeamIds())))
                 .orElse(new SignInMethods(true, null));
+    }
+
+    /** Returns those of the users who have chosen a password, or have signed in through the provider. */
+    @Transactional(readOnly = true)
+    public Set<UUID> findRegistered(Collection<UUID> userIds) {
+        return Set.copyOf(credentials.findHolders(userIds));
     }
 
     /** Sets or replaces the provider, after reading its discovery document. */

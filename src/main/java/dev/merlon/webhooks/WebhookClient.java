@@ -40,9 +40,13 @@ class WebhookClient {
 
     /** Returns empty if the receiver accepted the event. */
     Optional<Failure> post(Webhook webhook, Payload event) {
+        return post(webhook, event.id().toString(), event.json());
+    }
+
+    Optional<Failure> post(Webhook webhook, String messageId, String json) {
         OutboundRequest request = OutboundRequest.of("POST", URI.create(webhook.url(keys.encryptor())))
-                .headers(webhook.secret(keys.encryptor()).headers(event.id().toString(), clock.instant(), event.json()))
-                .body("application/json", event.json().getBytes(UTF_8))
+                .headers(webhook.secret(keys.encryptor()).headers(messageId, clock.instant(), json))
+                .body("application/json", json.getBytes(UTF_8))
                 .timeout(TIMEOUT)
                 .truncateAt(MAX_RESPONSE_BYTES);
         try {

@@ -25,6 +25,11 @@ class AdvisorySample implements Sample {
         return name.equals("advisoryId") ? ID : null;
     }
 
+    @Override
+    public Map<String, Object> body(Route route, TenantFixture holdings) {
+        return route.toString().equals("PATCH /operator/intel") ? Map.of("downloadsDaily", false) : null;
+    }
+
     /** The record names no package, so that other tests' packages stay unmatched. */
     @Override
     public byte[] binaryUpload(Route route) {

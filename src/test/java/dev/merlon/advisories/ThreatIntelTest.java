@@ -246,18 +246,17 @@ class ThreatIntelTest {
                     default -> StandIn.text(503, "unavailable");
                 })) {
             SERVER.sql(makeStale);
-            download(false, publisher.url("/epss"), publisher.url("/kev"));
-            assertThat(publisher.received()).isEmpty();
-            download(true, publisher.url("/epss"), publisher.url("/kev"));
-            download(true, publisher.url("/epss"), publisher.url("/kev"));
+
+            download(publisher.url("/epss"), publisher.url("/kev"));
+            download(publisher.url("/epss"), publisher.url("/kev"));
             assertThat(publisher.received()).hasSize(3);
 
             SERVER.sql(makeStale);
-            download(true, publisher.url("/cut"), publisher.url("/unavailable"));
+            download(publisher.url("/cut"), publisher.url("/unavailable"));
             assertThat(operator.get("/operator/intel").ok().findValuesAsString("downloadError"))
                     .hasSize(2)
                     .anyMatch(error -> error.contains("503"));
-            download(true, publisher.url("/kev"), refused.url("/kev"));
+            download(publisher.url("/kev"), refused.url("/kev"));
             assertThat(refused.received()).isEmpty();
             assertThat(operator.get("/operator/intel")
                             .ok()
@@ -267,15 +266,15 @@ class ThreatIntelTest {
             assertThat(SERVER.sql("select cve from epss union all select cve from kev"))
                     .containsExactly("CVE-2099-5001", "CVE-2099-5001");
 
-            download(true, publisher.url("/epss"), publisher.url("/kev"));
+            download(publisher.url("/epss"), publisher.url("/kev"));
             assertThat(operator.get("/operator/intel").ok().findValues("downloadError"))
                     .isEmpty();
         }
     }
 
-    private static void download(boolean isOn, URI epss, URI kev) {
+    private static void download(URI epss, URI kev) {
         new IntelDownloadJob(
-                        new IntelSettings(isOn, epss.toString(), kev.toString(), ""),
+                        new IntelSettings(true, epss.toString(), kev.toString(), ""),
                         SERVER.bean(ThreatIntelService.class),
                         SERVER.bean(GuardedHttpClient.class),
                         SERVER.clock())

@@ -48,7 +48,8 @@ final class TableOwners {
                 "osv_affected",
                 "osv_package_change",
                 "osv_ecosystem",
-                "osv_status");
+                "osv_status",
+                "intel_download");
         own("imports", "import", "scan_stream_state");
         own("pullrequests", "pull_request_check", "pull_request_scan");
         own("tickets", "ticket");

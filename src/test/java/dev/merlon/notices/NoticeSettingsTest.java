@@ -105,7 +105,7 @@ class NoticeSettingsTest extends NoticeFixture {
     @Test
     void aRuleThatCouldNotWorkIsRefused() {
         List<String> team = List.of("owning-team");
-        admin.post(RULES, ruleBody("overdue")).refused(400, "who is told");
+        admin.post(RULES, ruleBody("overdue")).refused(400, "to must not be empty");
         admin.post(RULES, ruleBody("overdue", "to", List.of("requester")))
                 .refused(400, "does not apply to the type overdue");
         admin.post(RULES, ruleBody("overdue", "to", team, "days", 3)).refused(400, "days does not apply");

@@ -154,6 +154,22 @@ public final class HttpBrowser {
                 send("POST", path, body, "Content-Type", type, "HX-Request", "true", "X-CSRF-TOKEN", csrfToken()));
     }
 
+    /** Posts a file that is not text, as an upload form does. It follows no redirect. */
+    public Shown upload(String path, byte[] file) {
+        return new Shown(
+                path,
+                client.send(
+                        "POST",
+                        path,
+                        file,
+                        "Cookie",
+                        cookieHeader(),
+                        "HX-Request",
+                        "true",
+                        "X-CSRF-TOKEN",
+                        csrfToken()));
+    }
+
     public TestResponse get(String path) {
         return send("GET", path, "");
     }

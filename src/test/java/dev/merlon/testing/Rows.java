@@ -25,7 +25,8 @@ public final class Rows {
             "osv_affected",
             "osv_package_change",
             "osv_ecosystem",
-            "osv_status");
+            "osv_status",
+            "intel_download");
 
     private Rows() {}
 

@@ -59,6 +59,11 @@ public final class Server implements AutoCloseable {
                                 "merlon.rate-limit=0",
                                 // Jobs that a database trigger stores are found only by polling.
                                 "db-scheduler.polling-interval=200ms",
+                                // No test may reach the real sources, even if it turns downloads on.
+                                "merlon.intel.download=false",
+                                "merlon.intel.epss-url=",
+                                "merlon.intel.kev-url=",
+                                "merlon.intel.osv-url=",
                                 "merlon.outbound.allow=" + StandIn.ALLOWED + "/32",
                                 "merlon.master-key=" + MASTER_KEY,
                                 "merlon.operator-token=" + OPERATOR_TOKEN),

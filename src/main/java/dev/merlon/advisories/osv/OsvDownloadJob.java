@@ -4,10 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.kagkarlsson.scheduler.task.Task;
-import com.github.kagkarlsson.scheduler.task.helper.Tasks;
-import com.github.kagkarlsson.scheduler.task.schedule.FixedDelay;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.merlon.advisories.DownloadSwitch;
 import dev.merlon.advisories.IntelSettings;
 import dev.merlon.infra.TemporaryFiles;
 import dev.merlon.infra.errors.MerlonException;
@@ -87,8 +86,8 @@ class OsvDownloadJob {
     }
 
     @Bean
-    Task<Void> downloadAdvisories() {
-        return Tasks.recurring("download-advisories", FixedDelay.ofHours(1)).execute((job, context) -> follow());
+    Task<Void> downloadAdvisories(DownloadSwitch downloads) {
+        return downloads.hourlyTask(DownloadSwitch.OSV_JOB, this::follow);
     }
 
     void follow() {

@@ -13,7 +13,6 @@ import dev.merlon.integrations.Integration;
 import dev.merlon.integrations.IntegrationService;
 import dev.merlon.integrations.IntegrationSettings;
 import dev.merlon.integrations.Provider;
-import dev.merlon.integrations.ProviderException;
 import dev.merlon.integrations.trackers.TrackerFactory;
 import dev.merlon.llm.TokenBudget;
 import io.swagger.v3.oas.annotations.Operation;
@@ -109,12 +108,8 @@ class IntegrationController {
     @Operation(summary = "Check with the provider that the token and the project work")
     IntegrationCheck testIntegration(@PathVariable String provider, Caller caller) {
         caller.requireWholeTenant(ACTION);
-        try {
-            trackers.checkConnection(integrations.get(AuditContext.setTarget(Provider.named(provider))));
-            return new IntegrationCheck(true, null);
-        } catch (ProviderException failure) {
-            return new IntegrationCheck(false, failure.getMessage());
-        }
+        String error = trackers.test(integrations.get(AuditContext.setTarget(Provider.named(provider))));
+        return new IntegrationCheck(error == null, error);
     }
 
     @DeleteMapping("/{provider}")

@@ -1,13 +1,10 @@
 package dev.merlon.api.admin;
 
-import dev.merlon.audit.AuditContext;
 import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
 import dev.merlon.infra.web.Reply;
 import dev.merlon.infra.web.request.AlsoAccepts;
-import dev.merlon.mail.MailAddresses;
-import dev.merlon.mail.MailFailure;
 import dev.merlon.mail.MailSecurity;
 import dev.merlon.mail.MailServer;
 import dev.merlon.mail.MailService;
@@ -77,14 +74,7 @@ class MailServerController {
     @Operation(summary = "Send a test mail")
     TestMessageReply testMailServer(@RequestBody TestMail body, Caller caller) {
         caller.requireWholeTenant(ACTION);
-        String to = MailAddresses.validated("to", body.to());
-        AuditContext.addDetail("to", to);
-        try {
-            mail.send(to, "A test from Merlon", "Merlon can send mail to this address.\n");
-            return TestMessageReply.of(null);
-        } catch (MailFailure failure) {
-            return TestMessageReply.of(failure.getMessage());
-        }
+        return TestMessageReply.of(mail.test(body.to()));
     }
 
     @DeleteMapping

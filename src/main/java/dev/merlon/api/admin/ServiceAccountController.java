@@ -1,7 +1,5 @@
 package dev.merlon.api.admin;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.merlon.catalog.RepositoryIdValidator;
 import dev.merlon.catalog.owners.TeamService;
@@ -23,7 +21,6 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
@@ -39,8 +36,6 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Administration")
 class ServiceAccountController {
     private static final String ACTION = "manage service accounts";
-    private static final List<String> PLATFORMS =
-            List.of("Merlon", "GitHub", "GitLab", "Bitbucket", "Azure", "Jira", "Linear", "Asana", "AWS", "GCP");
 
     @AlsoAccepts(ServiceAccountRecord.class)
     record NewServiceAccount(
@@ -109,10 +104,10 @@ class ServiceAccountController {
     ServiceAccountReply createServiceAccount(@RequestBody NewServiceAccount body, Caller caller) {
         caller.requireWholeTenant(ACTION);
         List<String> limit = body.repositoryIds();
-        ServiceAccountService.Issued issued = accounts.create(new ServiceAccount.AccountSettings(
-                Validate.name("name", body.name(), 200),
-                Validate.choice("platform", requireNonNullElse(body.platform(), "Merlon"), PLATFORMS),
-                body.scopes() == null || body.scopes().isEmpty() ? Set.of(Permission.READ) : Set.copyOf(body.scopes()),
+        ServiceAccountService.Issued issued = accounts.create(ServiceAccount.AccountSettings.validated(
+                body.name(),
+                body.platform(),
+                body.scopes(),
                 limit == null ? null : repositories.requireAll("repositoryIds", limit),
                 body.teamIds() == null ? null : teams.requireAll("teamIds", body.teamIds()),
                 body.expiresAt()));

@@ -1,6 +1,6 @@
 package dev.merlon.api.operator;
 
-import dev.merlon.advisories.IntelSettings;
+import dev.merlon.advisories.DownloadSwitch;
 import dev.merlon.advisories.IntelSource;
 import dev.merlon.advisories.IntelStatus;
 import dev.merlon.advisories.ThreatIntelService;
@@ -9,8 +9,10 @@ import dev.merlon.advisories.osv.OsvLoader;
 import dev.merlon.advisories.osv.OsvStatus;
 import dev.merlon.advisories.osv.OsvStore;
 import dev.merlon.identity.Requires;
+import dev.merlon.infra.errors.Validate;
 import dev.merlon.infra.web.Reply;
 import dev.merlon.infra.web.TakesFile;
+import dev.merlon.infra.web.request.AlsoAccepts;
 import dev.merlon.infra.web.request.Upload;
 import dev.merlon.infra.web.request.UploadReceiver;
 import io.swagger.v3.oas.annotations.Operation;
@@ -19,7 +21,9 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -40,11 +44,16 @@ class ThreatIntelController {
             OsvLoader.@Nullable Counts loaded)
             implements Reply {}
 
+    @AlsoAccepts(IntelReply.class)
+    record IntelChanges(
+            @Schema(requiredMode = Schema.RequiredMode.REQUIRED) @Nullable
+            Boolean downloadsDaily) {}
+
     private final ThreatIntelService intel;
     private final OsvLoader loader;
     private final OsvStore advisories;
     private final AdvisoryMatchJob matching;
-    private final IntelSettings settings;
+    private final DownloadSwitch downloads;
     private final UploadReceiver uploads;
 
     ThreatIntelController(
@@ -52,13 +61,13 @@ class ThreatIntelController {
             OsvLoader loader,
             OsvStore advisories,
             AdvisoryMatchJob matching,
-            IntelSettings settings,
+            DownloadSwitch downloads,
             UploadReceiver uploads) {
         this.intel = intel;
         this.loader = loader;
         this.matching = matching;
         this.advisories = advisories;
-        this.settings = settings;
+        this.downloads = downloads;
         this.uploads = uploads;
     }
 
@@ -66,6 +75,14 @@ class ThreatIntelController {
     @Requires.Operator
     @Operation(summary = "Show which EPSS scores, KEV catalog and advisories are loaded")
     IntelReply getIntel() {
+        return reply(null, null);
+    }
+
+    @PatchMapping
+    @Requires.Operator
+    @Operation(summary = "Turn downloads on or off, unless MERLON_INTEL_DOWNLOAD is set")
+    IntelReply switchDownloads(@RequestBody IntelChanges body) {
+        downloads.set(Validate.required("downloadsDaily", body.downloadsDaily()));
         return reply(null, null);
     }
 
@@ -107,7 +124,7 @@ class ThreatIntelController {
                 intel.status(IntelSource.EPSS),
                 intel.status(IntelSource.KEV),
                 advisories.status(),
-                settings.download(),
+                downloads.isOn(),
                 rescored,
                 loaded);
     }

@@ -99,17 +99,28 @@ public class TeamService {
 
     /** Lists the visible teams in order of id. The search text may appear anywhere in the name or the slug. */
     public Page<VisibleTeam> list(AccessScope access, @Nullable String search, PageRequest page) {
-        String after = requireNonNullElse(page.after(), "");
-        String text = requireNonNullElse(search, "").strip().toLowerCase(Locale.ROOT);
-        List<VisibleTeam> rows = findAll().stream()
-                .filter(team -> team.id().toString().compareTo(after) > 0)
-                .filter(team -> (team.name() + "\n" + team.slug())
-                        .toLowerCase(Locale.ROOT)
-                        .contains(text))
+        List<VisibleTeam> rows = matching(search, page)
                 .flatMap(team -> ifVisible(team, access).stream())
                 .limit(page.rowsToFetch())
                 .toList();
         return page.toPage(rows, row -> row.team().id().toString());
+    }
+
+    /** Like {@link #list}, for a caller who sees the whole tenant and does not need each team's repositories. */
+    public Page<Team> search(String search, PageRequest page) {
+        return page.toPage(
+                matching(search, page).limit(page.rowsToFetch()).toList(),
+                team -> team.id().toString());
+    }
+
+    private Stream<Team> matching(@Nullable String search, PageRequest page) {
+        String after = requireNonNullElse(page.after(), "");
+        String text = requireNonNullElse(search, "").strip().toLowerCase(Locale.ROOT);
+        return findAll().stream()
+                .filter(team -> team.id().toString().compareTo(after) > 0)
+                .filter(team -> (team.name() + "\n" + team.slug())
+                        .toLowerCase(Locale.ROOT)
+                        .contains(text));
     }
 
     public VisibleTeam get(String id, AccessScope access) {
@@ -218,8 +229,9 @@ public class TeamService {
                 given.ticketProjectProvider().orElse(old.ticketProjectProvider()));
         for (Team other : findAll()) {
             if (!other.id().equals(team.id()) && other.slug().equalsIgnoreCase(team.slug())) {
-                String message = "slug " + Validate.quoted(team.slug()) + " already belongs to the team " + other.id();
-                throw MerlonException.conflict(message).with("teamId", other.id());
+                String message = "slug " + Validate.quoted(team.slug()) + " already belongs to the team "
+                        + Validate.quoted(other.name());
+                throw MerlonException.conflict(message).with("name", "slug").with("teamId", other.id());
             }
         }
         Set<UUID> affected = new HashSet<>(assignments.repositoriesAffectedBy(old));
@@ -250,8 +262,7 @@ public class TeamService {
             repositoryId = hosted.findOrRegister("codeOwnerships.repository", given.repository(), caller)
                     .id();
         } else if (patterns.isEmpty()) {
-            throw MerlonException.invalid("each of codeOwnerships needs globPatterns or a repository")
-                    .with("name", "codeOwnerships");
+            throw MerlonException.badField("codeOwnerships.globPatterns", "must be given if no repository is");
         }
         return new Team.CodeOwnership(
                 requireNonNullElse(given.dataSource(), Team.Source.MANUAL),

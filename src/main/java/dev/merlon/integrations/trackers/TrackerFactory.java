@@ -4,6 +4,7 @@ import dev.merlon.integrations.Integration;
 import dev.merlon.integrations.ProviderClient;
 import dev.merlon.integrations.ProviderClientFactory;
 import dev.merlon.integrations.ProviderException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Chooses the adapter for an integration. */
@@ -24,8 +25,17 @@ public class TrackerFactory {
         return create(clients.open(integration));
     }
 
-    /** Succeeds if the provider accepts the token, and lets it see the integration's ticket project if there is one. */
-    public void checkConnection(Integration integration) {
+    /** Returns the error, unless the provider accepts the token and lets it see the integration's project, if it has one. */
+    public @Nullable String test(Integration integration) {
+        try {
+            checkConnection(integration);
+            return null;
+        } catch (ProviderException failure) {
+            return failure.getMessage();
+        }
+    }
+
+    private void checkConnection(Integration integration) {
         ProviderClient api = clients.open(integration);
         api.checkToken();
         String project = integration.options().project();

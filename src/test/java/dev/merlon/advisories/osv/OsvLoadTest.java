@@ -161,24 +161,22 @@ class OsvLoadTest {
         export.put("/modified_id.csv", ("2025-01-02T00:00:00Z,PyPI/PY-1\n" + older).getBytes(UTF_8));
         export.put("/npm/all.zip", Osv.zip(many.toArray(Osv[]::new)));
         try (StandIn osv = serve(export)) {
-            follow(osv, false);
-            assertThat(osv.received()).isEmpty();
 
-            follow(osv, true);
+            follow(osv);
             assertThat(status().get("entries").asInt()).isEqualTo(501);
             assertThat(status().get("downloadError").asString()).contains("404", "PyPI/PY-1.json");
             assertThat(status().has("checkedAt")).isFalse();
 
             export.put("/PyPI/PY-1.json", python.json().getBytes(UTF_8));
-            assertThat(follow(osv, true)).containsExactly("/modified_id.csv", "/PyPI/PY-1.json");
+            assertThat(follow(osv)).containsExactly("/modified_id.csv", "/PyPI/PY-1.json");
             assertThat(status().has("downloadError")).isFalse();
             assertThat(status().has("checkedAt")).isTrue();
-            assertThat(follow(osv, true)).containsExactly("/modified_id.csv");
+            assertThat(follow(osv)).containsExactly("/modified_id.csv");
 
             export.put("/modified_id.csv", ("2025-06-01T00:00:00Z,[EMPTY]/PY-1\r\n" + older).getBytes(UTF_8));
             export.put(
                     "/%5BEMPTY%5D/PY-1.json", Osv.of("PY-1").withdrawn().json().getBytes(UTF_8));
-            follow(osv, true);
+            follow(osv);
             assertThat(tenant.get("/advisories/PY-1").ok().get("advisory").has("withdrawnAt"))
                     .isTrue();
         }
@@ -192,11 +190,11 @@ class OsvLoadTest {
                 "/npm/OSV-1.json", "{\"id\":\"OSV-1\",".getBytes(UTF_8),
                 "/npm/OSV-2.json", SECOND.json().getBytes(UTF_8)));
         try (StandIn osv = serve(export)) {
-            follow(osv, true);
+            follow(osv);
             assertThat(status().get("downloadError").asString()).contains("OSV-1.json");
 
             export.put("/modified_id.csv", "<html>Sign in</html>".getBytes(UTF_8));
-            follow(osv, true);
+            follow(osv);
             assertThat(status().get("downloadError").asString()).contains("line 1 of modified_id.csv");
         }
         assertThat(SERVER.sql("select record_id from osv_affected")).containsExactlyInAnyOrder("OSV-1", "OSV-2");
@@ -209,10 +207,10 @@ class OsvLoadTest {
     }
 
     /** Returns the paths that it asked for. */
-    private static List<String> follow(StandIn osv, boolean isOn) {
+    private static List<String> follow(StandIn osv) {
         int before = osv.received().size();
         new OsvDownloadJob(
-                        new IntelSettings(isOn, "", "", osv.url("").toString()),
+                        new IntelSettings(true, "", "", osv.url("").toString()),
                         SERVER.bean(OsvLoader.class),
                         SERVER.bean(OsvWriteRepository.class),
                         SERVER.bean(OsvStatusRepository.class),
