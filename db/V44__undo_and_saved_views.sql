@@ -11,7 +11,7 @@ create function decisions_of(wanted uuid) returns jsonb language sql stable set 
                              from finding_advisory
                              where finding_id = wanted
                                and (is_severity_overridden or is_priority_overridden
-                                    or num_nonnulls(allowlist_id, extended_due_at, vex_overruled_ids) > 0)) decided))
+                                    or num_nonnulls(allowlist_id, extended_due_at, vex_statement_ids, vex_overruled_ids) > 0)) decided))
     from (select severity_override, priority_override, user_notes, assignee, suppression_refused, extended_due_at,
                  severity_override_valid_below, priority_override_valid_below
           from finding where id = wanted) own
@@ -28,6 +28,8 @@ create table decision_undo (
     replaced   text        not null,
     -- The MD5 of decisions_of after it. If that is no longer current, someone has decided since.
     result_md5 text,
+    -- The latest import of any stream that reported the finding then.
+    import_id  uuid,
     primary key (tenant_id, undo_id, finding_id)
 );
 call enable_tenant_rls('decision_undo');

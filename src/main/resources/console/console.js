@@ -66,40 +66,9 @@ document.addEventListener('input', ({ target }) => {
 // A notice from the previous page has nothing to act on, so it goes by itself.
 for (const notice of document.querySelectorAll('.toast')) setTimeout(() => notice.remove(), 8000);
 
-document.addEventListener('htmx:afterSettle', ({ target }) => {
-  if (target.matches('dialog')) {
-    if (!target.open) target.showModal();
-    const first = target.querySelector('[autofocus]') ?? target.querySelector('input:not([type=hidden]), select, textarea');
-    first?.focus();
-    first?.select?.();
-  }
-});
-
 // Something was created in the drawer, so the list behind it is out of date. The reload also takes the secret off the page.
 document.addEventListener('close', ({ target }) => target.querySelector('.shown-once') && location.reload(), true);
 
 document.addEventListener('change', ({ target }) => {
   if (target.matches('.filter-bar :is(select, [type=checkbox], [type=date], [type=month])')) target.form.requestSubmit();
-});
-
-// A key presses the button, or enters the field, that names it in data-key.
-document.addEventListener('keydown', (event) => {
-  const isTyping = event.target.matches('input:not([type=checkbox], [type=radio]), select, textarea');
-  // In the short forms of triage, Enter sends even from a text area or a select.
-  const sends = event.ctrlKey || event.metaKey || (event.target.closest('.action-form') && !event.shiftKey);
-  if (isTyping && event.key === 'Enter' && sends && !event.isComposing) {
-    event.preventDefault();
-    event.target.form?.requestSubmit();
-  }
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
-  const element = [...document.querySelectorAll('[data-key]')].findLast((each) => each.dataset.key === event.key);
-  if (element) {
-    event.preventDefault();
-    if (element.matches('input')) {
-      element.focus();
-      element.setSelectionRange(element.value.length, element.value.length);
-    } else {
-      element.click();
-    }
-  }
 });

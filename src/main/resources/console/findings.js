@@ -12,8 +12,6 @@ const hasRoomForPane = () => matchMedia('(min-width: 64.01rem)').matches;
 let isAllSelected = false;
 /** Keys wait for this, so that one typed while the list is being reloaded acts on the right row. */
 let listIsReady = Promise.resolve();
-/** What is typed between an action's key and the arrival of its form. Null at other times. */
-let typedAhead = null;
 /** The last reason for each type of allowlist. The next form offers it, since like findings come in runs. */
 const lastReasons = new Map();
 
@@ -58,6 +56,9 @@ function step(distance) {
   moveTo(currentRow() ? rows()[rows().indexOf(currentRow()) + distance] : rows()[0]);
 }
 
+// Tab moves the current row too.
+document.addEventListener('focusin', ({ target }) => target.matches('#rows > li:not(.current) a:focus-visible') && moveTo(target.closest('li')));
+
 pane.addEventListener('htmx:afterSwap', () => (pane.ariaBusy = null));
 // Otherwise the previous finding would pass for the current one.
 for (const failure of ['htmx:responseError', 'htmx:sendError']) {
@@ -98,23 +99,26 @@ document.addEventListener('htmx:afterSettle', () => (isAllSelected ? selectShown
 // Actions
 
 async function openAction(button) {
-  const chosen = selectedRows().length > 0 ? selectedRows() : [currentRow()].filter(Boolean);
-  if (!button || chosen.length === 0) return;
+  const shown = currentRow() ?? pane.querySelector('[data-id]');
+  const chosen = selectedRows().length > 0 ? selectedRows() : [shown].filter(Boolean);
+  if (!button || chosen.length === 0) {
+    document.dispatchEvent(new Event('merlon:no-form'));
+    return;
+  }
   const { all, refs } = byId('results').dataset;
   const selection = isAllSelected ? `all=true&${all}` : [refs, ...chosen.map((row) => `findingId=${row.dataset.id}`)].join('&');
   const values = new FormData();
   new URLSearchParams(`${button.dataset.action}&${selection}`).forEach((value, name) => values.append(name, value));
-  typedAhead = '';
   await htmx.ajax('POST', '/app/findings/actions/new', { source: button, target: drawer, values }).catch(() => {});
-  const first = document.activeElement;
-  if (drawer.open && typedAhead && first.matches('textarea, [list]')) {
-    first.value = typedAhead;
-  } else if (first.name === 'allowlistReason') {
-    first.value = lastReasons.get(first.form.elements.allowlistType.value) ?? '';
-    first.select();
+  const reason = drawer.querySelector('[name=allowlistReason]');
+  if (reason?.value === '') {
+    reason.value = lastReasons.get(reason.form.elements.allowlistType.value) ?? '';
+    reason.select();
   }
-  typedAhead = null;
 }
+
+// An action uses up the selection.
+byId('toasts').addEventListener('htmx:afterSwap', ({ detail }) => detail.target.id === 'toasts' && selectShown(false));
 
 drawer.addEventListener('submit', ({ target: { elements } }) => {
   if (elements.allowlistReason) lastReasons.set(elements.allowlistType.value, elements.allowlistReason.value);
@@ -126,8 +130,10 @@ async function reload() {
   const position = rows().indexOf(currentRow());
   const url = new URL(location.href);
   url.searchParams.set('limit', Math.min(1000, Math.max(50, ids.length)));
-  isAllSelected = false;
+  const ticked = selectedRows().map((row) => row.dataset.id);
   await htmx.ajax('GET', url.pathname + url.search, { target: '#results', select: '#results', swap: 'outerHTML' }).catch(() => {});
+  rows().filter((row) => ticked.includes(row.dataset.id)).forEach((row) => (row.querySelector('input').checked = true));
+  showSelection();
   if (position < 0) {
     if (!pane.hidden) loadPane(pane.querySelector('.pane-title a').href);
     return;
@@ -154,12 +160,6 @@ const keys = {
 
 document.addEventListener('keydown', (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
-  if (typedAhead !== null) {
-    if (event.key.length === 1) typedAhead += event.key;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    return;
-  }
   if (event.target.matches('input:not([type=checkbox]), select, textarea') || document.querySelector('.menu[open]')) return;
   const key = (event.target.closest('#rows') && { ArrowDown: 'j', ArrowUp: 'k' }[event.key]) || event.key;
   const actionButton = () => [...document.querySelectorAll('[data-action-key]')].find((button) => button.dataset.actionKey === key);
@@ -168,6 +168,7 @@ document.addEventListener('keydown', (event) => {
     listIsReady.then(keys[key]);
   } else if (actionButton()) {
     event.preventDefault();
+    document.dispatchEvent(new Event('merlon:awaiting-form'));
     listIsReady.then(() => openAction(actionButton()));
   }
 }, true);

@@ -94,12 +94,12 @@ document.addEventListener('htmx:configRequest', ({ detail }) => {
   detail.headers['X-CSRF-TOKEN'] = csrfToken.content;
 });
 
-document.addEventListener('htmx:afterRequest', ({ detail: { elt, xhr, successful } }) => {
-  if (successful) {
+document.addEventListener('htmx:afterRequest', ({ detail: { elt, xhr } }) => {
+  if (xhr.status >= 400) {
+    handleFailure(elt, xhr);
+  } else if (xhr.status !== 0) {
     if (elt.matches('form')) clearErrors(elt);
     delete elt.dataset.isRetry;
-  } else if (xhr.status !== 0) {
-    handleFailure(elt, xhr);
   }
 });
 
@@ -108,14 +108,16 @@ document.addEventListener('htmx:sendError', ({ detail: { elt, xhr } }) => showFa
 // The message about an action on findings. A page that can refresh itself better than this cancels the event.
 document.addEventListener('htmx:load', ({ target: toast }) => {
   if (!toast.matches('.toast[data-outcome]')) return;
-  document.querySelectorAll('.toast:not([data-outcome=running])').forEach((other) => other === toast || other.remove());
   if (toast.dataset.outcome === 'ended' && document.dispatchEvent(new Event('merlon:changed', { cancelable: true }))) {
     htmx.ajax('GET', location.pathname + location.search, { target: '#content', select: '#content', swap: 'outerHTML' }).catch(() => {});
   }
 });
 
-document.addEventListener('htmx:afterSwap', ({ detail }) => {
-  if (detail.target.id === 'toasts') document.getElementById('drawer').close();
+// A new action's message takes the place of the earlier ones, so that Undo means the last action.
+document.addEventListener('htmx:beforeSwap', ({ detail }) => {
+  if (detail.target.id !== 'toasts' || !detail.shouldSwap) return;
+  document.querySelectorAll('.toast:not([data-outcome=running])').forEach((earlier) => earlier.remove());
+  document.getElementById('drawer').close();
 });
 
 // Uploads. htmx would wrap the file in a multipart body, and imports take it as it is.

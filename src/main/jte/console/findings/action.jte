@@ -26,7 +26,7 @@
     <div class="form-actions">
       <button class="button primary">${ActionText.verb(action.type())}</button>
       <p class="muted small-text" role="status" hx-post="/app/findings/actions/forecast" hx-sync="this:replace"
-         hx-trigger="load, change from:closest form"></p>
+         hx-trigger="load, change from:closest form, htmx:responseError from:closest form target:form"></p>
     </div>
   `)
 `)

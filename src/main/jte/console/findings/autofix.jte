@@ -6,7 +6,7 @@
 !{boolean isRunning = fix.state().name().startsWith("IN_PROGRESS") && fix.state() != AutoFixState.IN_PROGRESS_DRAFT;}
 !{boolean hasOpenPullRequest = fix.state() == AutoFixState.PENDING_REVIEW || fix.state() == AutoFixState.IN_PROGRESS_DRAFT;}
 !{boolean isFirst = fix.state() == AutoFixState.NONE || fix.state() == AutoFixState.CACHED;}
-!{String url = dev.merlon.console.Link.FINDINGS.slash(row.finding().id()).slash("fix").url();}
+!{String url = row.url("fix");}
 <div id="autofix" class="stack tight" hx-get="${isRunning ? url : null}" hx-trigger="${isRunning ? "every 2s" : null}" hx-swap="outerHTML">
   @for(var pullRequest : fix.pullRequests())
     <p>@template.console.component.webLink(url = pullRequest.link(), label = pullRequest.title()) <span class="badge">${dev.merlon.console.Display.label(pullRequest.status())}</span></p>

@@ -21,7 +21,7 @@
   </figure>
 @endif
 @if(secret != null && page.may(Permission.SECRETS))
-  @template.console.component.form(action = panel.row().link().without("branch", "pullRequest").slash("secret").url(), layout = "row wrap", content = @`
+  @template.console.component.form(action = panel.row().url("secret"), layout = "row wrap", content = @`
     <button class="button small">Reveal the secret</button>
     <span class="muted small-text">The audit log records who did.</span>
   `)

@@ -14,7 +14,7 @@
       @template.console.component.stat(label = "Assigned to you", value = Display.number(assigned.total()), url = assigned.link().url())
       @template.console.component.stat(label = "Open in your teams", value = Display.number(ofTeams.total()), url = ofTeams.link().url())
       @template.console.component.stat(label = "Overdue", value = Display.number(overdue.total()), url = overdue.link().url())
-      @template.console.component.stat(label = "Fixed by an upgrade", value = Display.number(withFix.total()), url = withFix.link().url())
+      @template.console.component.stat(label = "Fix available", value = Display.number(withFix.total()), url = withFix.link().url())
     </div>
   @elseif(page.isLimited())
     <p class="alert warning">You are in no team yet, so you see no findings. Ask an admin to add you to one.</p>

@@ -10,6 +10,7 @@
     @if(outcome.undoId() != null)
       !{String undo = "/app/findings/actions/" + outcome.undoId() + "/undo";}
       <form class="post-button" method="post" action="${undo}" hx-post="${undo}" hx-target="closest .toast" hx-swap="outerHTML" hx-sync="this:drop">
+        @if(outcome.exceptionId() != null)<input type="hidden" name="exceptionId" value="${outcome.exceptionId().toString()}">@endif
         <button class="button small" data-key="z">Undo <kbd aria-hidden="true">Z</kbd></button>
       </form>
     @endif

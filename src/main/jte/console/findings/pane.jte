@@ -1,6 +1,6 @@
 @param dev.merlon.console.PageContext page
 @param dev.merlon.console.findings.FindingPanel panel
-<header class="pane-header">
+<header class="pane-header" data-id="${panel.row().finding().id().toString()}">
   <div class="pane-title">
     <h2>${panel.row().summary().title()}</h2>
     <a class="icon-button" href="${panel.row().link().url()}" aria-label="Open on its own page" title="Open on its own page">@template.console.component.icon(page = page, name = "expand")</a>

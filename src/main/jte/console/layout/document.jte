@@ -22,7 +22,6 @@
     <meta name="htmx-config" content='{"allowEval": false, "allowScriptTags": false, "includeIndicatorStyles": false,
         "historyEnabled": false, "disableInheritance": true, "attributesToSettle": [], "defaultSettleDelay": 0}'>
     <script defer src="${page.asset("htmx.min.js")}"></script>
-    <script type="module" src="${page.asset("forms.js")}"></script>
   @endif
   <script type="module" src="${page.asset("console.js")}"></script>
   @for(String asset : assets)

@@ -2,6 +2,7 @@
 @import dev.merlon.console.PageContext
 @import gg.jte.Content
 @import java.util.List
+@import java.util.stream.Stream
 @param PageContext page
 @param String title
 @param Content content
@@ -15,7 +16,8 @@
   parent: a link to the list above this page. summary: a line below the title. actions: buttons beside it.
   width: narrow, regular, or full for a page that lays itself out, title included. assets: its own .css and .js files.
 --%>
-@template.console.layout.document(page = page, title = title, assets = assets, content = @`
+@template.console.layout.document(page = page, title = title, assets = Stream.concat(Stream.of("forms.js", "keys.js"), assets.stream()).toList(),
+    content = @`
   <a class="skip-link" href="#content">Skip to content</a>
   <div class="shell">
     @template.console.layout.sidebar(page = page)

@@ -29,8 +29,11 @@ class FormsBrowserTest extends BrowserTest {
         chromium.inspect(page, "account");
 
         field("New password").fill("another fake password");
+        page.evaluate(
+                "addEventListener('pagehide', () => (sessionStorage.errors = document.querySelectorAll('.request-error').length))");
         button("Change password").click();
         assertThat(toast()).containsText("Your password has been changed");
+        assertThat(page.evaluate("sessionStorage.errors")).isEqualTo("0");
     }
 
     @Test

@@ -31,7 +31,8 @@ class TriageBrowserTest extends BrowserTest {
         chromium.inspect(page, "findings");
 
         // The reason is typed before its form has arrived, and has letters that are keys too.
-        page.keyboard().type("ftest code");
+        page.keyboard().type("ftest codex");
+        page.keyboard().press("Backspace");
         assertThat(page.locator("#drawer")).containsText("This changes 1 finding.");
         assertThat(field("Reason")).hasValue("test code");
         chromium.inspect(page, "allowlist-form");

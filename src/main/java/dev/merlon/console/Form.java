@@ -111,11 +111,16 @@ public final class Form {
      * error carries the new version, so that the user can then save all the same.
      */
     public void requireUnchanged(Object stored) {
+        requireUnchanged(
+                stored,
+                "someone else has changed this since you opened it, so nothing was saved."
+                        + " Reload the page to see their change, or save again to replace it");
+    }
+
+    public void requireUnchanged(Object stored, String message) {
         String version = versionOf(stored);
         if (!version.equals(text(VERSION))) {
-            throw MerlonException.conflict("someone else has changed this since you opened it, so nothing was saved."
-                            + " Reload the page to see their change, or save again to replace it")
-                    .with(VERSION, version);
+            throw MerlonException.conflict(message).with(VERSION, version);
         }
     }
 

@@ -80,6 +80,20 @@ class UndoTest {
     }
 
     @Test
+    void anAllowlistDoesNotComeBackOverCodeThatWasScannedSince() {
+        importCode(1);
+        Action.allowlist().where(Map.of()).apply(admin);
+        String reopened = undoable(Action.unallowlist().where(Map.of()));
+        admin.imports("repository=acme/shop&branch=main", Sarif.of(Hit.of("sqli", "app0.py", 3, "run(query + input)")));
+
+        assertThat(undo(reopened).send(admin).okInt("/changed")).isZero();
+
+        String allowlisted = undoable(Action.allowlist().where(Map.of()));
+        admin.imports("repository=acme/shop&branch=main", Sarif.of(Hit.of("sqli", "app0.py", 9, "run(query + input)")));
+        assertThat(undo(allowlisted).send(admin).okInt("/changed")).isOne();
+    }
+
+    @Test
     void onlyItsOwnAuthorCanUndoAnActionOnceAndWithinADay() {
         importCode(1);
         Client other = admin.withToken(

@@ -120,7 +120,7 @@ class FindingsPagesTest {
         Shown all = user.load(ACTIONS + "/new?action=allowlist&all=true");
         Action.allowlist().on(id).apply(admin);
 
-        user.submit(all, ACTIONS, "allowlistReason", "mine").refused(409, "Someone else has changed this");
+        user.submit(all, ACTIONS, "allowlistReason", "mine").refused(409, "findings that match is now 3");
         Shown conflict =
                 user.submit(one, ACTIONS, "allowlistReason", "mine").refused(409, "Someone else has changed this");
         user.submit(

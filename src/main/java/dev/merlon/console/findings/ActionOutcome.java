@@ -29,6 +29,13 @@ public record ActionOutcome(
         return new ActionOutcome(text, null, outcome.undoId(), result.exceptionId());
     }
 
+    /** An undo does not withdraw the request that its action made for other findings. */
+    ActionOutcome leavingRequest(@Nullable UUID request) {
+        return request == null
+                ? this
+                : new ActionOutcome(text + " The request still stands.", runningJob, undoId, request);
+    }
+
     /** An undoable action's job has its {@code undoId} as its id. */
     static ActionOutcome of(ActionJob job) {
         if (job.finishedAt() == null) {

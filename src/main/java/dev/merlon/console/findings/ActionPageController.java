@@ -124,8 +124,18 @@ class ActionPageController {
     @Audited("act-on-findings")
     View act(Form form, Caller caller) {
         ActionForm action = ActionForm.posted(form);
-        if (action.type() != ActionType.COMMENT || !action.hasIds()) {
-            form.requireUnchanged(select(action, caller).version());
+        Selected selected = select(action, caller);
+        if (!action.hasIds()) {
+            form.requireUnchanged(
+                    selected.version(),
+                    "nothing was changed, because the number of findings that match is now "
+                            + Display.number(selected.count()) + ". Send the form again to act on those");
+        } else if (action.type() != ActionType.COMMENT) {
+            form.requireUnchanged(selected.version());
+        }
+        if (action.type() == ActionType.OVERRIDE
+                && (form.text("severityOverride") + form.text("priorityOverride")).isEmpty()) {
+            throw MerlonException.invalid("choose a severity or a priority");
         }
         return show(ActionOutcome.of(action.type(), run(action.toRequest(form, json), caller)));
     }
@@ -133,9 +143,10 @@ class ActionPageController {
     @PostMapping(PATH + "/{undoId}/undo")
     @Requires(Permission.TRIAGE)
     @Audited("act-on-findings")
-    View undo(@PathVariable String undoId, Caller caller) {
+    View undo(@PathVariable String undoId, Form form, Caller caller) {
         ObjectNode request = json.createObjectNode().put("action", "undo").put("undoId", undoId);
-        return show(ActionOutcome.of(ActionType.UNDO, run(request, caller)));
+        return show(ActionOutcome.of(ActionType.UNDO, run(request, caller))
+                .leavingRequest(Ids.parse(form.text("exceptionId")).orElse(null)));
     }
 
     @GetMapping(PATH + "/{jobId}")

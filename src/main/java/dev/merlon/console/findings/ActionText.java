@@ -26,8 +26,9 @@ public final class ActionText {
         if (changed + requested == 0) {
             return "This changes nothing.";
         }
-        String needsApproval = (matched == 1 ? "This needs" : number(requested) + (requested == 1 ? " needs" : " need"))
-                + " approval, so it is sent as a request for an exception.";
+        String needsApproval = matched == 1
+                ? "This needs approval, so it is sent as a request for an exception."
+                : "For " + number(requested) + ", it is sent as a request for an exception, which needs approval.";
         String changes = changed == matched
                 ? "This changes " + count(changed, "finding") + "."
                 : "This changes " + number(changed) + " of the " + count(matched, "finding") + ".";
@@ -45,10 +46,10 @@ public final class ActionText {
             case COMMENT -> "Commented on " + findings + ".";
             case TICKET -> "Requested " + count(changed, "ticket") + ".";
             case UNDO ->
-                "Undone for " + findings + "."
+                (changed == 0 ? "Nothing was undone." : "Undone for " + findings + ".")
                         + (changed == matched
                                 ? ""
-                                : " Left " + number(matched - changed) + " that someone has changed since.");
+                                : " " + number(matched - changed) + " changed since, and stayed that way.");
         };
         String waiting = "Requested an exception for " + count(requested, "finding") + ".";
         if (changed == 0 && type != ActionType.UNDO) {

@@ -83,7 +83,7 @@ record FilterText(String email, BiMap<String, String> teamSlugs) {
 
     private String toParameter(String name, String value) {
         return switch (name) {
-            case "assignee" -> value.matches("(?i)@?me") ? email : value;
+            case "assignee" -> value.replaceAll("(?i)(?<![^,])@?me(?![^,])", Matcher.quoteReplacement(email));
             case "teamIds" -> teamSlugs.inverse().getOrDefault(value, value);
             default -> value;
         };

@@ -30,9 +30,14 @@ class FindingListLoader {
 
     FindingList load(FindingsFilter filter, String wantedGroup, PageParameters paging, AccessScope access) {
         FindingQuery query = filter.query();
-        long total = findings.count(query, access);
         List<FacetValue> statuses = facets.count(Facet.STATUS, query, access, FindingStatus.values().length);
         List<FacetValue> severities = facets.count(Facet.SEVERITY, query, access, Severity.values().length);
+        // Each finding has one severity, which saves counting the matches again.
+        List<Severity> wanted = query.get(FindingQuery.SEVERITIES);
+        long total = (wanted.isEmpty() ? List.of(Severity.values()) : wanted)
+                .stream()
+                        .mapToLong(severity -> FindingList.countOf(severities, severity))
+                        .sum();
         Facet grouping = filter.grouping();
         if (grouping == null) {
             return new FindingList(

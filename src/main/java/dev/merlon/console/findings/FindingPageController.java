@@ -14,6 +14,8 @@ import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -24,6 +26,10 @@ import org.springframework.web.servlet.View;
 @Controller
 class FindingPageController {
     private static final String PATH = "/app/findings/{findingId}";
+
+    /** The branch or pull request on which to show the finding. */
+    @ParameterObject
+    record StateOnRef(@Nullable String branch, @Nullable String pullRequest) {}
 
     private final FindingService findings;
     private final FindingPanelLoader panels;
@@ -46,50 +52,50 @@ class FindingPageController {
 
     @GetMapping(PATH)
     @Requires(Permission.READ)
-    View findingPage(@PathVariable String findingId, Form form, Caller caller) {
-        return pages.show("findings/finding", Map.of("panel", panelOf(findingId, form, caller)));
+    View findingPage(@PathVariable String findingId, StateOnRef ref, Form form, Caller caller) {
+        return pages.show("findings/finding", Map.of("panel", panelOf(find(findingId, ref, caller), form, caller)));
     }
 
     @GetMapping(PATH + "/pane")
     @Requires(Permission.READ)
-    View findingPane(@PathVariable String findingId, Form form, Caller caller) {
-        return pages.show("findings/pane", Map.of("panel", panelOf(findingId, form, caller)));
+    View findingPane(@PathVariable String findingId, StateOnRef ref, Form form, Caller caller) {
+        return pages.show("findings/pane", Map.of("panel", panelOf(find(findingId, ref, caller), form, caller)));
     }
 
     /** This is a POST so that no link, prefetch or reload reveals a secret. The service writes the audit entry. */
     @PostMapping(PATH + "/secret")
     @Requires(Permission.SECRETS)
-    View revealSecret(@PathVariable String findingId, Form form, Caller caller) {
-        String secret = findings.revealSecret(find(findingId, form, caller), caller);
+    View revealSecret(@PathVariable String findingId, StateOnRef ref, Caller caller) {
+        String secret = findings.revealSecret(find(findingId, ref, caller), caller);
         return pages.show("findings/secretValue", secret == null ? Map.of() : Map.of("secret", secret));
     }
 
     @PostMapping(PATH + "/fix")
     @Requires(Permission.TRIAGE)
-    View requestFix(@PathVariable String findingId, Form form, Caller caller) {
-        Finding finding = find(findingId, form, caller);
+    View requestFix(@PathVariable String findingId, StateOnRef ref, Form form, Caller caller) {
+        Finding finding = find(findingId, ref, caller);
         AccessScope repositories = new AccessScope(accessOf(caller).repositoryIds(), false);
         fixes.request(
                 finding,
                 new FixRequest(form.has("again"), false, "", null, List.of(), null),
                 repositories,
                 caller.accountId());
-        return fixProgress(findingId, form, caller);
+        return fixProgress(findingId, ref, caller);
     }
 
     @GetMapping(PATH + "/fix")
     @Requires(Permission.READ)
-    View fixProgress(@PathVariable String findingId, Form form, Caller caller) {
+    View fixProgress(@PathVariable String findingId, StateOnRef ref, Caller caller) {
         return pages.show(
-                "findings/autofix", Map.of("row", FindingRow.of(find(findingId, form, caller)), "hasFixer", true));
+                "findings/autofix", Map.of("row", FindingRow.of(find(findingId, ref, caller)), "hasFixer", true));
     }
 
-    private FindingPanel panelOf(String id, Form form, Caller caller) {
-        return panels.load(find(id, form, caller), form.optional("nextToken"), accessOf(caller));
+    private FindingPanel panelOf(Finding finding, Form form, Caller caller) {
+        return panels.load(finding, form.optional("nextToken"), accessOf(caller));
     }
 
-    private Finding find(String id, Form form, Caller caller) {
-        return findings.get(id, form.optional("branch"), form.optional("pullRequest"), accessOf(caller));
+    private Finding find(String id, StateOnRef ref, Caller caller) {
+        return findings.get(id, ref.branch(), ref.pullRequest(), accessOf(caller));
     }
 
     private AccessScope accessOf(Caller caller) {

@@ -87,10 +87,10 @@ public record FindingsFilter(Link link) {
                 .query();
     }
 
-    /** Returns the filters that say on which branch or pull request the listed findings were seen. */
+    /** Returns the filters that also apply to chosen rows: their branch or pull request, and the advisory in question. */
     public String queryOfRefs() {
         Link refs = Link.FINDINGS;
-        for (String name : List.of("branch", "pullRequest", "workflow")) {
+        for (String name : List.of("branch", "pullRequest", "workflow", "advisory")) {
             refs = refs.withAll(name, link.values(name));
         }
         return refs.query();

@@ -40,7 +40,8 @@ public final class HistoryText {
             case EXTEND ->
                 "extended the due date" + (entry.to() == null ? "" : " to " + Display.date(Instant.parse(entry.to())));
             case UNDO -> "undid their change";
-            case EXCEPTION_REQUESTED -> "requested an exception" + (entry.advisory() == null ? "" : " for " + subject) + until(entry);
+            case EXCEPTION_REQUESTED ->
+                "requested an exception" + (entry.advisory() == null ? "" : " for " + subject) + until(entry);
             case EXCEPTION_REJECTED -> "rejected the request for an exception";
             case EXCEPTION_WITHDRAWN -> "withdrew the request for an exception";
             case EXCEPTION_OUTDATED -> "approved a request that no longer fully applied";

@@ -59,7 +59,9 @@ public class MinePageController {
         // All that a developer sees is their teams', and needs no filter.
         Link ofTeams = caller.isLimited() ? Link.FINDINGS : Link.FINDINGS.withAll("teamIds", user.teamIds());
         Map<String, Object> parameters = new HashMap<>();
-        parameters.put("assigned", section(Link.FINDINGS.with("assignee", user.email()), ROWS, access));
+        parameters.put(
+                "assigned",
+                section(Link.FINDINGS.with("assignee", user.email()).with("branchScope", "all"), ROWS, access));
         if (!user.teamIds().isEmpty()) {
             parameters.put("ofTeams", section(ofTeams, ROWS, access));
             parameters.put("overdue", section(ofTeams.with("isOverdue", true), 0, access));

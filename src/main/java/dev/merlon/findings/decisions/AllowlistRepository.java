@@ -253,6 +253,14 @@ class AllowlistRepository {
                 .list();
     }
 
+    List<UUID> findWithUnreviewed(List<UUID> findingIds) {
+        return withIds(
+                        jdbc.sql("select distinct finding_id from allowlist where not is_reviewed and " + OF_FINDINGS),
+                        findingIds)
+                .query((row, index) -> row.getObject(1, UUID.class))
+                .list();
+    }
+
     void markReviewed(Collection<UUID> findingIds) {
         withIds(jdbc.sql("update allowlist set is_reviewed = true where " + OF_FINDINGS), findingIds)
                 .update();

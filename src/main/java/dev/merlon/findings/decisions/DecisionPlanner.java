@@ -9,6 +9,7 @@ import dev.merlon.findings.state.FindingStateUpdater.Cause;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -146,11 +147,14 @@ class DecisionPlanner {
         return Plan.of(undo, targets, changes, changed -> {
             undos.restore(undo.undoId(), Target.findingIds(changed));
             refresh(changed, Cause.LIFTED_ALLOWLIST, "undone", actor);
+            // A review of the undone allowlist is called off, and one that was reviewed before needs no second review.
+            Set<UUID> unreviewed = Set.copyOf(allowlists.findWithUnreviewed(Target.findingIds(changed)));
             changes.stream()
                     .filter(change -> UndoRepository.ALLOWLIST_TYPE.equals(change.field()))
-                    .collect(Collectors.groupingBy(change -> change.to() != null))
-                    .forEach((hasAllowlist, group) -> publisher.publishEvent(
-                            new AllowlistsChanged(FieldChange.findingIds(group), hasAllowlist, actor.id())));
+                    .map(FieldChange::findingId)
+                    .collect(Collectors.groupingBy(unreviewed::contains))
+                    .forEach((needsReview, ids) ->
+                            publisher.publishEvent(new AllowlistsChanged(ids, needsReview, actor.id())));
             // An allowlist's expiry may have passed while it was lifted.
             allowlists.findInForce(Target.findingIds(changed)).stream()
                     .flatMap(allowlist -> Stream.ofNullable(allowlist.expiresAt()))

@@ -33,6 +33,11 @@ class UndoRepository {
             "(select finding_id, cast(replaced as jsonb) as replaced from decision_undo where %s offset 0) saved"
                     .formatted(OF_FINDINGS);
 
+    /** Takes the SQL for a finding's id. */
+    private static final String LATEST_IMPORT = """
+            (select (select import_id from scan_stream where id = stream_id) as import_id
+             from finding_report where finding_report.finding_id = %s order by 1 desc nulls last limit 1)""";
+
     private final JdbcClient jdbc;
 
     UndoRepository(JdbcClient jdbc) {
@@ -41,8 +46,8 @@ class UndoRepository {
 
     void saveBefore(UUID undoId, List<UUID> findingIds, UUID actorId, Instant now) {
         statement("""
-                insert into decision_undo (undo_id, finding_id, actor_id, created_at, replaced)
-                select :undo, id, :actor, :now, cast(decisions_of(id) as text) from unnest(:ids) id""", undoId, findingIds)
+                insert into decision_undo (undo_id, finding_id, actor_id, created_at, replaced, import_id)
+                select :undo, id, :actor, :now, cast(decisions_of(id) as text), %s from unnest(:ids) target (id)""".formatted(LATEST_IMPORT.formatted("target.id")), undoId, findingIds)
                 .param("actor", actorId)
                 .param("now", Columns.timestamp(now))
                 .update();
@@ -64,7 +69,10 @@ class UndoRepository {
                 .optional();
     }
 
-    /** Leaves out the findings about which something has been decided since. */
+    /**
+     * Leaves out the findings about which something has been decided since. An allowlist is not brought back after a scan
+     * either, since that scan might have ended it, as for edited code or a secret that still works.
+     */
     List<FieldChange> findChanges(UUID undoId, List<UUID> findingIds) {
         List<FieldChange> changes = new ArrayList<>();
         RowCallbackHandler compare = row -> changes.addAll(changesBetween(
@@ -73,9 +81,11 @@ class UndoRepository {
                 JsonMapper.shared().readTree(row.getString("replaced"))));
         statement("""
                 select finding_id, present - 'advisories' as present, cast(replaced as jsonb) - 'advisories' as replaced
-                from (select finding_id, replaced, result_md5, decisions_of(finding_id) as present
+                from (select *, decisions_of(finding_id) as present
                       from decision_undo where %s offset 0) saved
-                where result_md5 = md5(cast(present as text))""".formatted(OF_FINDINGS), undoId, findingIds).query(compare);
+                where result_md5 = md5(cast(present as text))
+                  and (cast(replaced as jsonb) -> 'allowlists' <@ (present -> 'allowlists') or import_id is not distinct from %s)""".formatted(OF_FINDINGS, LATEST_IMPORT.formatted("saved.finding_id")), undoId, findingIds)
+                .query(compare);
         return changes;
     }
 
@@ -100,7 +110,7 @@ class UndoRepository {
                     vex_statement_ids = null, vex_excluded_refs = null, vex_overruled_ids = null
                 where finding_id = any(array(select unnest(:ids)))
                   and (is_severity_overridden or is_priority_overridden
-                       or num_nonnulls(allowlist_id, extended_due_at, vex_overruled_ids) > 0);
+                       or num_nonnulls(allowlist_id, extended_due_at, vex_statement_ids, vex_overruled_ids) > 0);
 
                 with earlier as materialized (
                     select (select ctid from finding_advisory where finding_id = saved.finding_id and number = decided.number) as row_id,
