@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.merlon.infra.StoredJson;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.errors.Validate;
+import jakarta.servlet.http.HttpServletRequest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
+import org.springframework.http.MediaType;
 import org.springframework.web.bind.support.WebDataBinderFactory;
 import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
@@ -140,7 +143,12 @@ public final class Form {
                 @Nullable ModelAndViewContainer container,
                 NativeWebRequest request,
                 @Nullable WebDataBinderFactory binders) {
-            return new Form(request.getParameterMap());
+            // An upload's body is its file, so its fields are in the query.
+            HttpServletRequest http = requireNonNull(request.getNativeRequest(HttpServletRequest.class));
+            return new Form(
+                    MediaType.APPLICATION_OCTET_STREAM_VALUE.equals(http.getContentType())
+                            ? FormBodyFilter.parse(Objects.toString(http.getQueryString(), ""))
+                            : http.getParameterMap());
         }
     }
 }

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,11 @@ public class ImportService {
                 limits.concurrentImports(),
                 limits.writeWait(),
                 "too many imports are running, and nothing was changed; send it again");
+    }
+
+    /** Returns the values of the parameter {@code format}. */
+    public List<String> formats() {
+        return List.copyOf(reader.formats());
     }
 
     /** Checks everything that can be checked before the file is received, so that a bad request fails early. */

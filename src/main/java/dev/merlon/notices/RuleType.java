@@ -27,6 +27,10 @@ public enum RuleType {
             "expiresBefore",
             "isOverdue",
             "dueBefore",
+            "fixedFrom",
+            "fixedTo",
+            "isFixedLate",
+            "openOn",
             "fromDate",
             "toDate");
 

@@ -50,6 +50,11 @@ class SampleRemover {
             rows.deleteAll(repositoryIds, objectIds);
             return repositoryIds;
         });
+        removeFromTeams(repositoryIds, objectIds, caller);
+        rows.deleteEventBatches(repositoryIds);
+    }
+
+    private void removeFromTeams(Set<UUID> repositoryIds, List<UUID> objectIds, Caller caller) {
         for (Team team : teams.findAll()) {
             List<Team.CodeOwnership> real = team.codeOwnerships().stream()
                     .filter(owned ->

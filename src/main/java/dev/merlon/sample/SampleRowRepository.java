@@ -115,9 +115,15 @@ class SampleRowRepository {
                         .update());
 
         jdbc.sql(REPOSITORIES).params(ids).update();
+    }
+
+    /** Call this last, because the tenant's other writers cannot commit from then until this transaction does. */
+    void deleteEventBatches(Set<UUID> repositoryIds) {
         // With this lock, no batch commits between the deletion of the newest batches and the change to the head.
         jdbc.sql("select from event_head for update").query().listOfRows();
-        jdbc.sql(EVENTS).params(ids).update();
+        jdbc.sql(EVENTS)
+                .param("repository_id", repositoryIds.toArray(UUID[]::new))
+                .update();
     }
 
     private UUID[] ids(String query, UUID[] given) {

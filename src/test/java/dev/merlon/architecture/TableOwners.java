@@ -35,6 +35,7 @@ final class TableOwners {
                 "finding_count",
                 "finding_term",
                 "finding_transition_count",
+                "overview_count",
                 "owner_set",
                 "location_owner",
                 "sla");

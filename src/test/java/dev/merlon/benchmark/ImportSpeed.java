@@ -30,7 +30,7 @@ final class ImportSpeed {
 
     /** Triggers fill these, for an import and for the baseline alike. */
     private static final List<String> DERIVED_TABLES =
-            List.of("finding_count", "finding_term", "finding_transition_count");
+            List.of("finding_count", "finding_term", "finding_transition_count", "overview_count");
 
     private ImportSpeed() {}
 

@@ -54,7 +54,7 @@ class PagesTest {
                             csrfToken,
                             "Authorization",
                             "Bearer " + admin.token());
-                    assertThat(response.headers().firstValue("Location").orElseThrow())
+                    assertThat(response.headers().firstValue("Location").orElse(response.text()))
                             .startsWith("/app/sign-in");
                 });
     }
@@ -154,6 +154,6 @@ class PagesTest {
     }
 
     private static String pathOf(Route page) {
-        return page.pattern().replaceAll("\\{.*}|\\*\\*", "x");
+        return page.pattern().replaceAll("\\{[^/]*}|\\*\\*", "x");
     }
 }

@@ -50,15 +50,13 @@ class SingleSignOnTest {
 
     @Test
     void groupsGiveTheRoleAndTeamsAtEachSignIn() {
-        assertThat(signIn(person("dev", "shop-devs", "search-devs", "other"))
-                        .isAccountPage()
-                        .text("#role, #teams"))
+        assertThat(accountOf(person("dev", "shop-devs", "search-devs", "other")).text("#role, #teams"))
                 .isEqualTo("developer Search Shop");
         String id = browser.get("/me").okString("/id");
 
         Map<String, Object> renamed = person("dev", "shop-devs", "appsec");
         renamed.put("email", "married@example.com");
-        assertThat(signIn(renamed).text("#role, #teams")).isEqualTo("security Shop");
+        assertThat(accountOf(renamed).text("#role, #teams")).isEqualTo("security Shop");
         assertThat(browser.get("/me").okString("/id")).isEqualTo(id);
         assertThat(admin.get("/admin/audit?action=sign-in&actor=" + id).okString("/entries/0/details/role"))
                 .isEqualTo("security");
@@ -88,12 +86,12 @@ class SingleSignOnTest {
                 .okString("/invitationUrl");
 
         signIn(person("stranger", "admins")).refused(403, "no access");
-        assertThat(signIn(person("dev")).text("#role, #teams")).isEqualTo("security Shop");
+        assertThat(accountOf(person("dev")).text("#role, #teams")).isEqualTo("security Shop");
         browser.open(invitation).refused(410, "no longer works");
 
         settings.put("defaultRole", "auditor");
         admin.put(PROVIDER, settings).ok();
-        assertThat(signIn(person("stranger")).text("#role")).isEqualTo("auditor");
+        assertThat(accountOf(person("stranger")).text("#role")).isEqualTo("auditor");
     }
 
     @Test
@@ -140,7 +138,7 @@ class SingleSignOnTest {
         admin.put(PROVIDER, settings).ok();
         provider.userInfo.put("realm_access", Map.of("roles", "appsec"));
 
-        assertThat(signIn(person("dev", "admins")).text("#role")).isEqualTo("security");
+        assertThat(accountOf(person("dev", "admins")).text("#role")).isEqualTo("security");
     }
 
     @Test
@@ -278,7 +276,7 @@ class SingleSignOnTest {
         turnPasswordsOff().ok();
 
         admin.patch(lead, Map.of("active", false)).refused(409, "last admin who can sign in");
-        assertThat(signIn(person("lead")).text("#role")).isEqualTo("admin");
+        assertThat(accountOf(person("lead")).text("#role")).isEqualTo("admin");
         settings.put("clientId", "other");
         admin.put(PROVIDER, settings).refused(409, "turn passwords on");
 
@@ -299,6 +297,11 @@ class SingleSignOnTest {
 
     private TestResponse turnPasswordsOff() {
         return admin.patch(SETTINGS, Map.of("passwordsEnabled", false));
+    }
+
+    private Shown accountOf(Map<String, Object> claims) {
+        signIn(claims).isAccountPage();
+        return browser.open("/app/account");
     }
 
     private Shown signIn(Map<String, Object> claims) {

@@ -22,12 +22,19 @@ import org.springframework.transaction.annotation.Transactional;
 public class MetricsService {
     private final MetricsRepository metrics;
     private final FindingCountRepository counts;
+    private final OverviewRepository overviews;
     private final TeamService teams;
     private final Clock clock;
 
-    MetricsService(MetricsRepository metrics, FindingCountRepository counts, TeamService teams, Clock clock) {
+    MetricsService(
+            MetricsRepository metrics,
+            FindingCountRepository counts,
+            OverviewRepository overviews,
+            TeamService teams,
+            Clock clock) {
         this.metrics = metrics;
         this.counts = counts;
+        this.overviews = overviews;
         this.teams = teams;
         this.clock = clock;
     }
@@ -40,6 +47,11 @@ public class MetricsService {
         FindingQuery counted = choosesWorkflow ? query : query.with(FindingQuery.WORKFLOW, Workflow.PUSH);
         Map<UUID, String> teamNames = teams.findAll().stream().collect(Collectors.toMap(Team::id, Team::name));
         return metrics.measure(counted, access, period, clock.instant(), teamNames);
+    }
+
+    /** Counts the findings in the scope, in total and for each of these teams. Its cost does not grow with the findings. */
+    public OverviewCounts overview(AccessScope access, DateRange period, List<Team> listedTeams) {
+        return overviews.count(access, period, clock.instant(), listedTeams);
     }
 
     /** Counts each repository's unresolved findings that the caller may see, in their primary state. */

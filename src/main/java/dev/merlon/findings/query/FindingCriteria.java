@@ -112,6 +112,18 @@ public record FindingCriteria(
         @Schema(description = "First seen at or before this time, or by the end of this date") @Nullable
         String toDate,
 
+        @Schema(description = "Fixed at or after this time or date, and still fixed") @Nullable
+        String fixedFrom,
+
+        @Schema(description = "Fixed at or before this time, or by the end of this date, and still fixed") @Nullable
+        String fixedTo,
+
+        @Schema(description = "Fixed after its due date") @Nullable
+        Boolean isFixedLate,
+
+        @Schema(description = "Unresolved at this time, or at the end of this date") @Nullable
+        String openOn,
+
         @Schema(description = "Unresolved, and past its due date") @Nullable
         Boolean isOverdue,
 
@@ -193,10 +205,13 @@ public record FindingCriteria(
         autoFixState = values("autoFixState", autoFixState, MAX_VALUES);
         fromDate = text("fromDate", fromDate, MAX_VALUE_LENGTH);
         toDate = text("toDate", toDate, MAX_VALUE_LENGTH);
-        Instant start = startOf(fromDate);
-        Instant end = endOf(toDate);
-        if (start != null && end != null && !start.isBefore(end)) {
-            throw MerlonException.badValue("fromDate", requireNonNull(fromDate), "is after toDate");
+        requireOrdered("fromDate", fromDate, "toDate", toDate);
+        fixedFrom = text("fixedFrom", fixedFrom, MAX_VALUE_LENGTH);
+        fixedTo = text("fixedTo", fixedTo, MAX_VALUE_LENGTH);
+        requireOrdered("fixedFrom", fixedFrom, "fixedTo", fixedTo);
+        openOn = text("openOn", openOn, MAX_VALUE_LENGTH);
+        if (openOn != null) {
+            Validate.time("openOn", openOn);
         }
     }
 
@@ -214,8 +229,8 @@ public record FindingCriteria(
     /** Returns the filters as they were given, with no defaults. */
     public FindingQuery toQuery() {
         return withoutDates()
-                .with(FindingQuery.FIRST_SEEN_FROM, startOf(fromDate))
-                .with(FindingQuery.FIRST_SEEN_BEFORE, endOf(toDate));
+                .with(FindingQuery.FIRST_SEEN_FROM, startOf("fromDate", fromDate))
+                .with(FindingQuery.FIRST_SEEN_BEFORE, endOf("toDate", toDate));
     }
 
     /** Adds the defaults of {@code /findings}, its facets and its actions: open findings of default branches. */
@@ -256,7 +271,8 @@ public record FindingCriteria(
         boolean namesState = !status.isEmpty()
                 || !allowlistType.isEmpty()
                 || Stream.of(isResolved, isFixed, isFalsePositive, isAllowlisted, isArchived, expiresBefore)
-                        .anyMatch(Objects::nonNull);
+                        .anyMatch(Objects::nonNull)
+                || Stream.of(fixedFrom, fixedTo, isFixedLate, openOn).anyMatch(Objects::nonNull);
         return namesState ? query : query.with(FindingQuery.STATUSES, List.of(FindingStatus.OPEN));
     }
 
@@ -296,6 +312,10 @@ public record FindingCriteria(
                 .with(FindingQuery.HOSTS, host)
                 .with(FindingQuery.PATHS, path)
                 .with(FindingQuery.TEXT, q)
+                .with(FindingQuery.FIXED_FROM, startOf("fixedFrom", fixedFrom))
+                .with(FindingQuery.FIXED_BEFORE, endOf("fixedTo", fixedTo))
+                .with(FindingQuery.IS_FIXED_LATE, isFixedLate)
+                .with(FindingQuery.OPEN_JUST_BEFORE, endOf("openOn", openOn))
                 .with(FindingQuery.IS_OVERDUE, isOverdue)
                 .with(FindingQuery.DUE_BEFORE, dueBefore)
                 .with(FindingQuery.ALLOWLIST_TYPES, allowlistType)
@@ -330,15 +350,23 @@ public record FindingCriteria(
                 filter, "can match no finding in this list of the kind " + listed + "; use GET /findings");
     }
 
-    private static @Nullable Instant startOf(@Nullable String fromDate) {
-        return fromDate == null ? null : Validate.time("fromDate", fromDate);
+    private static void requireOrdered(String fromName, @Nullable String from, String toName, @Nullable String to) {
+        Instant start = startOf(fromName, from);
+        Instant end = endOf(toName, to);
+        if (start != null && end != null && !start.isBefore(end)) {
+            throw MerlonException.badValue(fromName, requireNonNull(from), "is after " + toName);
+        }
+    }
+
+    private static @Nullable Instant startOf(String name, @Nullable String fromDate) {
+        return fromDate == null ? null : Validate.time(name, fromDate);
     }
 
     /** Returns the exclusive end of the range. A date without a time includes that whole day. */
-    private static @Nullable Instant endOf(@Nullable String toDate) {
+    private static @Nullable Instant endOf(String name, @Nullable String toDate) {
         return toDate == null
                 ? null
-                : Validate.time("toDate", toDate)
+                : Validate.time(name, toDate)
                         .plus(DATE.matcher(toDate).matches() ? Duration.ofDays(1) : Duration.ofMillis(1));
     }
 

@@ -123,6 +123,7 @@ final class FindingFilterSql {
         }
         addTerms();
         addDateConditions(now);
+        addHistoryConditions();
         addFollowUpConditions();
         addPathsAndText();
     }
@@ -268,6 +269,26 @@ final class FindingFilterSql {
             onRow.and(expiresInTime);
             candidateQueries.add(STATES_WHERE + expiresInTime);
         }
+    }
+
+    /** These select what the table {@code overview_count} counts. */
+    private void addHistoryConditions() {
+        OffsetDateTime fixedFrom = timestamp(FindingQuery.FIXED_FROM);
+        OffsetDateTime fixedBefore = timestamp(FindingQuery.FIXED_BEFORE);
+        Boolean isFixedLate = query.get(FindingQuery.IS_FIXED_LATE);
+        if (fixedFrom != null || fixedBefore != null || Boolean.TRUE.equals(isFixedLate)) {
+            onStateGroup.and(StateFlag.FIXED.is(true));
+        }
+        onRow.and("fixed_at(is_fixed, fix_reopen_times) >= ?", fixedFrom)
+                .and("fixed_at(is_fixed, fix_reopen_times) < ?", fixedBefore)
+                .and("(is_fixed_late(is_fixed, fix_reopen_times, fix_due_dates) is true) = ?", isFixedLate);
+        // A state leaves the backlog and returns to it in turns, so it was open after an even number of those times.
+        OffsetDateTime openJustBefore = timestamp(FindingQuery.OPEN_JUST_BEFORE);
+        onIndex.and("finding_id < first_id_at(?)", openJustBefore);
+        onRow.and("""
+                found_at(finding_id, arrived_at) < ? and (
+                    resolution_times is null
+                    or (select count(*) from unnest(resolution_times) changed_at where changed_at < ?) % 2 = 0)""", openJustBefore);
     }
 
     private void addDueBefore(OffsetDateTime time) {

@@ -70,6 +70,10 @@ public final class FindingQuery {
     public static final Filter<Double> MIN_PRIORITY_SCORE = new Filter<>();
     public static final Filter<Instant> FIRST_SEEN_FROM = new Filter<>();
     public static final Filter<Instant> FIRST_SEEN_BEFORE = new Filter<>();
+    public static final Filter<Instant> FIXED_FROM = new Filter<>();
+    public static final Filter<Instant> FIXED_BEFORE = new Filter<>();
+    public static final Filter<Boolean> IS_FIXED_LATE = new Filter<>();
+    public static final Filter<Instant> OPEN_JUST_BEFORE = new Filter<>();
     public static final Filter<Instant> DUE_BEFORE = new Filter<>();
 
     /** A finding is overdue if it is unresolved and its due date has passed. */

@@ -51,6 +51,11 @@ public class ImportHistoryService {
                 .map(StoredImport::receipt);
     }
 
+    /** Whether the tenant has never imported anything. */
+    public boolean isEmpty() {
+        return !repository.existsBy();
+    }
+
     public ImportReceipt get(String id, AccessScope access) {
         return Ids.parse(id)
                 .flatMap(repository::findById)

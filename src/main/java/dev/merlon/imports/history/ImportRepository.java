@@ -31,4 +31,6 @@ public interface ImportRepository extends JpaRepository<StoredImport, UUID>, Jpa
                       and other.tool = stream.tool
                       and other.scanned_at >= stream.scanned_at + make_interval(days => :days))""")
     List<UUID> findDroppedOutStreams(Instant before, int days);
+
+    boolean existsBy();
 }

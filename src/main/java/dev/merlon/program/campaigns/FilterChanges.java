@@ -26,7 +26,10 @@ final class FilterChanges {
             "isAllowlisted",
             "isArchived",
             "allowlistType",
-            "expiresBefore");
+            "expiresBefore",
+            "fixedFrom",
+            "fixedTo",
+            "isFixedLate");
 
     private final Set<String> sentNames = new HashSet<>();
 
