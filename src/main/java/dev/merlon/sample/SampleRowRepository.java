@@ -45,8 +45,7 @@ class SampleRowRepository {
      * Feeds never showed the sample's events, so no client has their ids. Merlon's own followers may stand at one of their
      * positions, and move back to the last real one. The projections start again from the findings.
      */
-    private static final String EVENTS =
-            """
+    private static final String EVENTS = """
             delete from event
             where batch_id in (select id from event_batch where repository_ids && :repository_id)
               and repository_id = any(:repository_id);
@@ -58,11 +57,15 @@ class SampleRowRepository {
             update webhook
             set after_event = 'evt_' || lpad(%1$s::text, 14, '0') || right(after_event, 10)
             where %1$s <> substr(after_event, 5, 14)::bigint;
+            update webhook set skipped_until = %3$s where skipped_until <> %3$s;
             update notice_rule set after_position = %2$s where after_position <> %2$s;
             update event_head set (position, time) = (select position, time from event_batch order by position desc limit 1)
             where exists (select from event_batch);
             delete from event_head where not exists (select from event_batch) and not exists (select from event_removal);
-            delete from manager_position""".formatted(lastPositionUpTo("substr(after_event, 5, 14)::bigint"), lastPositionUpTo("after_position"));
+            delete from manager_position""".formatted(
+                    lastPositionUpTo("substr(after_event, 5, 14)::bigint"),
+                    lastPositionUpTo("after_position"),
+                    lastPositionUpTo("skipped_until"));
 
     private static final String REPOSITORIES = """
             with removed as (delete from repository where id = any(:repository_id) returning owner_id)
@@ -119,6 +122,9 @@ class SampleRowRepository {
 
     /** Call this last, because the tenant's other writers cannot commit from then until this transaction does. */
     void deleteEventBatches(Set<UUID> repositoryIds) {
+        // A follower stores a position under the lock on its row, so none can store one that is about to go.
+        jdbc.sql("select from webhook for update").query().listOfRows();
+        jdbc.sql("select from notice_rule for no key update").query().listOfRows();
         // With this lock, no batch commits between the deletion of the newest batches and the change to the head.
         jdbc.sql("select from event_head for update").query().listOfRows();
         jdbc.sql(EVENTS)

@@ -154,6 +154,6 @@ class PagesTest {
     }
 
     private static String pathOf(Route page) {
-        return page.pattern().replaceAll("\\{[^/]*}|\\*\\*", "x");
+        return page.pattern().replaceAll("\\{[^}]*}|\\*\\*", "x");
     }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.google.common.collect.Sets;
 import dev.merlon.domain.Kind;
+import dev.merlon.events.EventId;
 import dev.merlon.integrations.trackers.TrackerStandIn;
 import dev.merlon.testing.Client;
 import dev.merlon.testing.Hit;
@@ -114,6 +115,11 @@ class SampleDataTest {
                             Map.of("title", "Threat", "affectedPackages", List.of(Map.of("name", "pkg:npm/other"))))
                     .ok();
             tracker.connect(admin);
+            admin.post("/admin/teams", Map.of("name", "Idle")).ok();
+            String ofTeam = admin.post(
+                            "/admin/webhooks",
+                            Map.of("url", receiver.url("/team").toString(), "teamIds", List.of("idle")))
+                    .okString("/webhook/id");
             admin.post("/admin/webhooks", Map.of("url", receiver.url("/hook").toString()))
                     .ok();
             String channel = admin.post(
@@ -190,9 +196,14 @@ class SampleDataTest {
 
             assertThat(realAnswers()).isEqualTo(answers);
             assertThat(Sets.symmetricDifference(Set.copyOf(rows()), Set.copyOf(before)))
+                    .filteredOn(row -> !row.contains(ofTeam))
                     .singleElement()
                     .asString()
                     .contains(late);
+            // A team's webhook notes how far it has skipped, which must be a position that the log still has.
+            assertThat(Server.shared().sql("select skipped_until from webhook where id = '" + ofTeam + "'"))
+                    .containsExactly(
+                            Long.toString(EventId.parse(lastEvent).orElseThrow().position()));
             assertThat(Client.texts(admin.all("/admin/audit", "entries"), "action"))
                     .contains("load-sample-data", "remove-sample-data")
                     .doesNotContain("request-exception");
