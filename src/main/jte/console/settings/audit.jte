@@ -3,7 +3,6 @@
 @import dev.merlon.console.Link
 @import dev.merlon.console.Option
 @import dev.merlon.console.settings.AuditNames
-@import dev.merlon.console.settings.SettingsText
 @import dev.merlon.infra.paging.Page
 @import java.util.List
 @param dev.merlon.console.PageContext page
@@ -40,7 +39,7 @@
                 <span class="detail" title="Request ${entry.requestId()}">${Display.time(entry.time())}</span>
               </td>
               <td>
-                ${SettingsText.words(entry.action())}@if(!entry.target().isEmpty()):
+                ${AuditNames.actionLabel(entry.action())}@if(!entry.target().isEmpty()):
                   <a href="${filtered.with("target", entry.target()).url()}" title="${entry.target()}">${names.readable(entry.target())}</a>
                 @endif
                 @if(entry.action().equals("read-secret")) · <a href="${Link.FINDINGS.slash(entry.target()).url()}">Open the finding</a>@endif

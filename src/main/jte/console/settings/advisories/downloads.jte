@@ -1,3 +1,4 @@
+@import dev.merlon.console.Display
 @import dev.merlon.console.settings.AdvisoryDataView
 @import dev.merlon.identity.Permission
 @param dev.merlon.console.PageContext page
@@ -8,7 +9,7 @@
   <p>
     ${downloads.isOn() ? "Merlon fetches" : "With downloads on, Merlon fetches"} new advisories every hour, and exploit data every day.
     @if(downloads.maySwitch() && !downloads.hosts().isEmpty())It calls ${String.join(", ", downloads.hosts())}.@endif
-    @if(downloads.isOn() && data.osv().checkedAt() != null)The advisories were last up to date @template.console.component.time(page = page, time = data.osv().checkedAt()).@endif
+    @if(downloads.isOn() && data.osv().checkedAt() != null)The advisories were last up to date ${Display.relative(data.osv().checkedAt(), page.now())}.@endif
   </p>
   @if(data.isBusy())
     <p class="row" role="status">

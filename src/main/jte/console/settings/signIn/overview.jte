@@ -36,7 +36,7 @@
       <p>People can sign in with their email address and a password. Passwords can be turned off once an admin has used single sign-on.</p>
       @if(oidc != null)
         @template.console.settings.part.action(page = page, url = "/app/settings/sign-in/passwords/off", label = "Turn passwords off",
-            explanation = "Everyone who signed in with a password is signed out, and open invitations stop working.")
+            explanation = "This signs out everyone who used a password, and ends open invitations.")
       @endif
     @endif
   `)

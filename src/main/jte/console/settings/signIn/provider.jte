@@ -25,6 +25,6 @@
   `)
   @if(isStored)
     @template.console.settings.part.action(page = page, url = "/app/settings/sign-in/provider/delete", label = "Remove provider",
-        explanation = "Everyone who signed in through it is signed out, and passwords are turned on.")
+        explanation = "This signs out everyone who used it, and turns passwords on.")
   @endif
 `)

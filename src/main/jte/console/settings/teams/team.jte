@@ -35,5 +35,5 @@
       `)
     @endif
   `)
-  @template.console.settings.part.action(page = page, url = url + "/delete", label = "Delete team", explanation = "Its developers no longer see what it owned. The findings stay.")
+  @template.console.settings.part.action(page = page, url = url + "/delete", label = "Delete team", explanation = "Its developers then no longer see what it owned. The findings stay.")
 `)

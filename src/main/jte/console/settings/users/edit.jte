@@ -46,6 +46,6 @@
           explanation = "For a forgotten password or a lost invitation. It replaces their earlier links.")
     @endif
     @template.console.settings.part.action(page = page, url = url + "/deactivate", label = "Deactivate",
-        explanation = "They are signed out, and their tokens are revoked. Their decisions stay.")
+        explanation = "This signs them out, and revokes their tokens. Their decisions stay.")
   @endif
 `)

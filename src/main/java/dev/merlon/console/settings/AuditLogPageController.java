@@ -16,6 +16,8 @@ import dev.merlon.infra.paging.Page;
 import dev.merlon.infra.paging.PageRequest;
 import dev.merlon.infra.paging.Pager;
 import dev.merlon.infra.paging.SortOrder;
+import dev.merlon.notices.ChannelService;
+import dev.merlon.notices.RuleService;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -40,6 +42,8 @@ class AuditLogPageController {
     private final ServiceAccountService accounts;
     private final TeamService teams;
     private final RepositoryService repositories;
+    private final ChannelService channels;
+    private final RuleService rules;
     private final SettingsLookups lookups;
     private final Pages pages;
 
@@ -49,6 +53,8 @@ class AuditLogPageController {
             ServiceAccountService accounts,
             TeamService teams,
             RepositoryService repositories,
+            ChannelService channels,
+            RuleService rules,
             SettingsLookups lookups,
             Pages pages) {
         this.audit = audit;
@@ -56,6 +62,8 @@ class AuditLogPageController {
         this.accounts = accounts;
         this.teams = teams;
         this.repositories = repositories;
+        this.channels = channels;
+        this.rules = rules;
         this.lookups = lookups;
         this.pages = pages;
     }
@@ -74,9 +82,7 @@ class AuditLogPageController {
         Page<AuditEntry> entries = audit.list(filter, lookups.page(query, "audit", filter));
 
         Map<String, String> actors = actors();
-        Map<String, String> names = new HashMap<>(actors);
-        teams.findAll().forEach(team -> names.put(team.id().toString(), team.name()));
-        repositories.summaries().forEach(repository -> names.put(repository.id().toString(), repository.name()));
+        AuditNames names = namesOf(actors);
         // A revoked token is known only from its entries, and a filter for it must still show as chosen.
         entries.items().stream()
                 .filter(entry -> entry.actorId() != null)
@@ -89,7 +95,7 @@ class AuditLogPageController {
                         "entries",
                         entries,
                         "names",
-                        new AuditNames(names),
+                        names,
                         "actors",
                         actors.entrySet().stream()
                                 .map(actor -> new Option(actor.getKey(), actor.getValue()))
@@ -98,7 +104,7 @@ class AuditLogPageController {
                         "actions",
                         Stream.concat(audit.actions().stream(), filter.action().stream())
                                 .distinct()
-                                .map(action -> new Option(action, SettingsText.words(action)))
+                                .map(action -> new Option(action, AuditNames.actionLabel(action)))
                                 .toList()));
     }
 
@@ -113,5 +119,18 @@ class AuditLogPageController {
                 .forEach(account ->
                         names.put(account.id().toString(), account.settings().name() + " (token)"));
         return names;
+    }
+
+    private AuditNames namesOf(Map<String, String> actors) {
+        Map<String, String> names = new HashMap<>(actors);
+        teams.findAll().forEach(team -> names.put(team.id().toString(), team.name()));
+        repositories.summaries().forEach(repository -> names.put(repository.id().toString(), repository.name()));
+        PageRequest all = lookups.first(Pager.MAX_PAGE_SIZE);
+        channels.list(all).items().forEach(channel -> names.put(channel.id().toString(), channel.name()));
+        rules.list(all)
+                .items()
+                .forEach(rule ->
+                        names.put(rule.id().toString(), rule.definition().name()));
+        return new AuditNames(names);
     }
 }

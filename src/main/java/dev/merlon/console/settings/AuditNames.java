@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
-/** Puts names in place of the ids in audit entries, where the user, token, team or repository still exists. */
+/** Puts names in place of the ids in audit entries, where what they stand for still exists. */
 public record AuditNames(Map<String, String> namesById) {
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -27,6 +27,10 @@ public record AuditNames(Map<String, String> namesById) {
             "user",
             "serviceAccountId",
             "token");
+
+    public static String actionLabel(String action) {
+        return SettingsText.words(action.replaceFirst("^put-", "save-"));
+    }
 
     /** An id without a name is cut to its end, since ids that were made at about the same time start alike. */
     public String readable(String text) {
