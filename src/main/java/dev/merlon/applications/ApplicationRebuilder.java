@@ -61,7 +61,7 @@ public class ApplicationRebuilder {
     private RebuildResult deriveAndStore(AccessScope access, UUID userId) {
         Map<String, Application> existing = new TreeMap<>();
         applications.all().forEach(application -> existing.put(application.origin(), application));
-        BackstageCatalog catalog = catalogs.loadCatalog();
+        BackstageCatalog catalog = catalogs.loadCatalogWithoutSamples();
         Set<UUID> repositoryIds = catalog.repositories().ids();
         Map<String, Application.Derived> derived = new ApplicationDeriver(existing, catalog, writer.teams())
                 .derive(scanFacts.countTags(), scanFacts.targets(repositoryIds));

@@ -129,7 +129,8 @@ public class ApplicationService {
 
     /** Adds one component. Unlike a new list, that leaves the derived components free to change at the next rebuild. */
     public void addComponent(String id, ComponentInput input, Caller caller) {
-        AppComponent added = toComponent(input, new RepositoryIndex(repositories.summaries()));
+        AppComponent added =
+                toComponent(input, new RepositoryIndex(repositories.summaries(), repositories.sampleIds()));
         edit(id, edits -> edits.withComponent(added), caller);
     }
 
@@ -191,7 +192,7 @@ public class ApplicationService {
         List<ComponentInput> inputs = settings.components().value();
         if (inputs != null) {
             // Components outside the request's scope are kept.
-            RepositoryIndex index = new RepositoryIndex(repositories.summaries());
+            RepositoryIndex index = new RepositoryIndex(repositories.summaries(), repositories.sampleIds());
             Set<AppComponent> all = new LinkedHashSet<>(Lists.transform(inputs, input -> toComponent(input, index)));
             listed.stream()
                     .filter(each -> !access.withoutTeamFilters().covers(each.repositoryId()))

@@ -8,6 +8,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -50,11 +51,21 @@ public class CatalogFileService {
 
     /** Reads the files of all repositories, in the caller's transaction. */
     BackstageCatalog loadCatalog() {
+        return loadCatalog(Set.of());
+    }
+
+    /** Sample repositories belong to no application, since they may be removed at any time. */
+    BackstageCatalog loadCatalogWithoutSamples() {
+        return loadCatalog(repositories.sampleIds());
+    }
+
+    private BackstageCatalog loadCatalog(Set<UUID> leftOut) {
         List<BackstageCatalog.ParsedFile> parsed = files.findByOrderByIsTrustedDescRepositoryIdAsc().stream()
+                .filter(file -> !leftOut.contains(file.repositoryId()))
                 .map(file -> new BackstageCatalog.ParsedFile(
                         file.repositoryId(), file.isTrusted(), StoredJson.read(file.descriptor(), CatalogInfo.class)))
                 .toList();
         // The repositories are read second, so that they include the repository of every file.
-        return new BackstageCatalog(parsed, new RepositoryIndex(repositories.summaries()));
+        return new BackstageCatalog(parsed, new RepositoryIndex(repositories.summaries(), leftOut));
     }
 }

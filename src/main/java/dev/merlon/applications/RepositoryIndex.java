@@ -23,6 +23,12 @@ final class RepositoryIndex {
     private final SetMultimap<String, UUID> byPath = HashMultimap.create();
     private final SetMultimap<String, UUID> byBaseName = HashMultimap.create();
 
+    RepositoryIndex(List<RepositorySummary> repositories, Set<UUID> leftOut) {
+        this(repositories.stream()
+                .filter(repository -> !leftOut.contains(repository.id()))
+                .toList());
+    }
+
     RepositoryIndex(List<RepositorySummary> repositories) {
         SetMultimap<String, UUID> byFormerPath = HashMultimap.create();
         SetMultimap<String, UUID> byFormerBaseName = HashMultimap.create();

@@ -4,6 +4,8 @@ import dev.merlon.catalog.RepositoryService;
 import dev.merlon.catalog.owners.Team;
 import dev.merlon.catalog.owners.TeamService;
 import dev.merlon.catalog.owners.TeamSettings;
+import dev.merlon.findings.query.FindingQuery;
+import dev.merlon.findings.query.FindingService;
 import dev.merlon.identity.AccessScope;
 import dev.merlon.identity.Caller;
 import dev.merlon.program.sync.ProjectionRunner;
@@ -21,6 +23,7 @@ class SampleRemover {
     private final SampleRowRepository rows;
     private final RepositoryService repositories;
     private final TeamService teams;
+    private final FindingService findings;
     private final ProjectionRunner projections;
     private final SubjectLocks locks;
     private final JsonMapper json;
@@ -29,12 +32,14 @@ class SampleRemover {
             SampleRowRepository rows,
             RepositoryService repositories,
             TeamService teams,
+            FindingService findings,
             ProjectionRunner projections,
             SubjectLocks locks,
             JsonMapper json) {
         this.rows = rows;
         this.repositories = repositories;
         this.teams = teams;
+        this.findings = findings;
         this.projections = projections;
         this.locks = locks;
         this.json = json;
@@ -54,16 +59,23 @@ class SampleRemover {
         rows.deleteEventBatches(repositoryIds);
     }
 
+    /** A sample team that someone has renamed, or given anything real, is theirs now. The sample's findings are gone. */
+    private boolean isAdopted(Team team, Set<UUID> sampleRepositoryIds) {
+        FindingQuery owned =
+                FindingQuery.ALL.with(FindingQuery.TEAMS, List.of(team.id().toString()));
+        return !team.name().startsWith("Sample ")
+                || !sampleRepositoryIds.containsAll(teams.repositoriesOf(team))
+                || findings.count(owned, AccessScope.EVERYTHING) > 0;
+    }
+
     private void removeFromTeams(Set<UUID> repositoryIds, List<UUID> objectIds, Caller caller) {
         for (Team team : teams.findAll()) {
             List<Team.CodeOwnership> real = team.codeOwnerships().stream()
                     .filter(owned ->
                             repositoryIds.stream().noneMatch(id -> id.toString().equals(owned.repositoryId())))
                     .toList();
-            // A sample team that someone has given real code is theirs now. Deleting it would change real findings.
-            if (objectIds.contains(team.id())
-                    && real.isEmpty()
-                    && repositoryIds.containsAll(teams.repositoriesOf(team))) {
+            if (objectIds.contains(team.id()) && real.isEmpty() && !isAdopted(team, repositoryIds)) {
+                rows.deleteActionItemsOf(team.id());
                 teams.delete(team.id().toString(), AccessScope.EVERYTHING, caller);
             } else if (!real.equals(team.codeOwnerships())) {
                 TeamSettings change = json.convertValue(Map.of("codeOwnerships", real), TeamSettings.class);

@@ -1,6 +1,7 @@
 package dev.merlon.sample;
 
 import dev.merlon.findings.Actor;
+import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.sql.Columns;
 import java.util.Comparator;
 import java.util.List;
@@ -38,7 +39,6 @@ class SampleRowRepository {
             delete from campaign_member where campaign_id = any(:objects);
             delete from campaign where id = any(:objects);
             delete from investigation where id = any(:objects);
-            delete from action_item where team_id = any(:objects);
             delete from revoked_account where id = any(:objects)""";
 
     /**
@@ -103,6 +103,14 @@ class SampleRowRepository {
                 "subject_id", subjects,
                 "stream_id", ids("select id from scan_stream where subject_id = any(:ids)", subjects),
                 "finding_id", ids("select id from finding where subject_id = any(:ids)", subjects));
+        // A job goes through its findings by their numbers, so none of them may go missing.
+        if (jdbc.sql("select exists (select from action_target where finding_id = any(:finding_id))")
+                .params(ids)
+                .query(Boolean.class)
+                .single()) {
+            throw MerlonException.conflict(
+                    "a large action on sample findings is still running; try again when it has ended");
+        }
         jdbc.sql(SHARED_RECORDS).params(ids).update();
 
         List<Map.Entry<String, String>> tables = jdbc.sql(TABLES_BY_KEY)
@@ -118,6 +126,10 @@ class SampleRowRepository {
                         .update());
 
         jdbc.sql(REPOSITORIES).params(ids).update();
+    }
+
+    void deleteActionItemsOf(UUID teamId) {
+        jdbc.sql("delete from action_item where team_id = ?").param(teamId).update();
     }
 
     /** Call this last, because the tenant's other writers cannot commit from then until this transaction does. */

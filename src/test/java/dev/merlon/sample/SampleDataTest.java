@@ -83,6 +83,7 @@ class SampleDataTest {
                         real.at("/findings/0/id").asString(),
                         real.at("/findings/0/tool").asString()));
         act(Map.of("action", "comment", "filter", Map.of("kind", List.of("code")), "text", "Seen"));
+        admin.post("/context/applications/rebuild", Map.of()).ok();
         SampleData.remove(browser);
 
         assertThat(admin.all("/findings?status=open,resolved&branchScope=all", "findings"))
