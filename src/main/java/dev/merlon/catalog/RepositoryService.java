@@ -1,5 +1,7 @@
 package dev.merlon.catalog;
 
+import org.springframework.data.domain.Sort;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -61,12 +63,7 @@ public class RepositoryService {
     /** Lists repositories in order of id. The search text may appear anywhere in the full path. */
     @Transactional(readOnly = true)
     public Page<Repository> list(AccessScope access, @Nullable String search, PageRequest page) {
-        Specification<Repository> filter = AccessScopeSql.specification(access, "id");
-        if (search != null) {
-            filter = filter.and((root, query, criteria) ->
-                    criteria.gt(criteria.locate(root.get("nameKey"), GitNames.key(search.strip())), 0));
-        }
-        return page.fetch(repositories, filter, SortOrder.ASC, Repository::id);
+        return page.fetch(repositories, matching(access, search), SortOrder.ASC, Repository::id);
     }
 
     /** Returns all of the tenant's repositories, ordered by id. */
@@ -156,6 +153,36 @@ public class RepositoryService {
             }
             return repository;
         });
+    }
+
+    /** Lists the archived repositories, or the others, in order of name. */
+    @Transactional(readOnly = true)
+    public Page<Repository> listByName(
+            AccessScope access, @Nullable String search, boolean isArchived, PageRequest page) {
+        String after = page.after();
+        Specification<Repository> filter = matching(access, search)
+                .and((root, query, is) -> is.equal(root.get("isArchived"), isArchived))
+                .and((root, query, is) -> {
+                    if (after == null) {
+                        return null;
+                    }
+                    String[] idAndName = after.split(" ", 2);
+                    return is.or(
+                            is.greaterThan(root.get("nameKey"), idAndName[1]),
+                            is.and(
+                                    is.equal(root.get("nameKey"), idAndName[1]),
+                                    is.greaterThan(root.get("id"), UUID.fromString(idAndName[0]))));
+                });
+        List<Repository> rows = repositories.findBy(
+                filter,
+                query -> query.sortBy(Sort.by("nameKey", "id")).limit(page.rowsToFetch()).all());
+        return page.toPage(rows, row -> row.id() + " " + GitNames.key(row.name()));
+    }
+
+    private static Specification<Repository> matching(AccessScope access, @Nullable String search) {
+        return AccessScopeSql.<Repository>specification(access, "id")
+                .and((root, query, is) ->
+                        search == null ? null : is.gt(is.locate(root.get("nameKey"), GitNames.key(search.strip())), 0));
     }
 
     private Repository apply(RepositorySettings settings, Repository repository, Caller caller) {

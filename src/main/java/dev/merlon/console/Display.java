@@ -1,5 +1,8 @@
 package dev.merlon.console;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 import dev.merlon.domain.Kind;
 import dev.merlon.infra.errors.MerlonException;
 import java.time.Duration;
@@ -70,6 +73,11 @@ public final class Display {
     /** Services word their errors for the API: in lower case, without a full stop, and at times with a route to call. */
     public static String sentence(MerlonException error) {
         return StringUtils.capitalize(ROUTE_TO_CALL.matcher(error.getMessage()).replaceFirst("")) + ".";
+    }
+
+    /** Joins the parts that have text, as in "acme/shop · main". */
+    public static String joined(@Nullable String... parts) {
+        return Stream.of(parts).filter(StringUtils::isNotBlank).collect(Collectors.joining(" \u00B7 "));
     }
 
     /** Whether text from a scanner or a user may become a link. */

@@ -1,5 +1,7 @@
 package dev.merlon.console;
 
+import dev.merlon.infra.paging.PageParameters;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.merlon.infra.StoredJson;
@@ -28,6 +30,11 @@ public final class Form {
     static final String VERSION = "_version";
 
     private final Map<String, String[]> fields;
+
+    /** The page of a list that the template {@code more} asks for, or the first. */
+    public PageParameters page(long size) {
+        return new PageParameters(size, optional("nextToken"));
+    }
 
     private Form(Map<String, String[]> fields) {
         this.fields = fields;

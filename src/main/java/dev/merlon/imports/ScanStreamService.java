@@ -46,7 +46,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Lists scan streams and retires them. A finding is archived once all the streams that have it are retired. */
 @Service
 public class ScanStreamService {
-    private static final Duration MAX_PULL_REQUEST_IDLE = Duration.ofDays(30);
+    public static final Duration MAX_PULL_REQUEST_IDLE = Duration.ofDays(30);
     private static final Duration MAX_BRANCH_IDLE = Duration.ofDays(180);
     private static final int MAX_STALE_DAYS = 36_500;
 
@@ -104,13 +104,14 @@ public class ScanStreamService {
         return transactions.execute(status -> page.fetch(repository, filter, SortOrder.ASC, ScanStream::id));
     }
 
-    public void retire(String id, AccessScope access, Caller caller) {
+    public ScanStream retire(String id, AccessScope access, Caller caller) {
         ScanStream stream = Ids.parse(id)
                 .flatMap(repository::findById)
                 .filter(found -> access.covers(found.repositoryId()) && !found.isDerived())
                 .orElseThrow(() -> MerlonException.notFound("stream", id));
         locks.inLockedTransaction(
                 List.of(stream.subjectId()), () -> retire(List.of(stream), RetireReason.REQUEST, caller.accountId()));
+        return stream;
     }
 
     /** Retires every tool's streams of a cloud account, in the current transaction. */

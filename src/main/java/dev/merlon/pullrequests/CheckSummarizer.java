@@ -30,6 +30,20 @@ class CheckSummarizer {
     /** The threshold if neither the import nor the policy has one. The command-line client has the same default. */
     private static final Severity DEFAULT_FAIL_ON = Severity.HIGH;
 
+    /** What decides whether a pull request is blocked, and all the findings that it adds. */
+    record Gate(List<String> problems, GateFindings blocking, FindingIdSet added) {
+        boolean passed() {
+            return problems.isEmpty() && blocking.ids().isEmpty();
+        }
+    }
+
+    /** Narrows findings to those that a reader may see, on a pull request or else in their primary state. */
+    interface Visibility {
+        Visibility ALL = (ids, pullRequest) -> ids;
+
+        FindingIdSet keep(FindingIdSet ids, @Nullable String pullRequest);
+    }
+
     private final GateService gates;
     private final LeakRepository leaks;
 
@@ -38,15 +52,15 @@ class CheckSummarizer {
         this.leaks = leaks;
     }
 
-    /** Call it in a transaction. The scans are in the order of their imports, and there is at least one. */
-    CheckSummary summarize(String pullRequest, List<LatestScan> scans, Policy policy) {
+    /** Call it in a transaction. The scans are in the order of their imports. */
+    Gate evaluate(String pullRequest, List<LatestScan> scans, Policy policy, Visibility visibility) {
         String ref = "p:" + pullRequest;
         FindingIdSet added = new FindingIdSet();
         Map<Severity, FindingIdSet> byThreshold = new EnumMap<>(Severity.class);
         Set<String> problems = new TreeSet<>();
         for (LatestScan scan : scans) {
             UUID stream = scan.streamId();
-            FindingIdSet reported = stream == null ? new FindingIdSet() : gates.findCurrent(stream);
+            FindingIdSet reported = stream == null ? new FindingIdSet() : visibility.keep(gates.findCurrent(stream), pullRequest);
             added.addAll(reported);
             Severity threshold = thresholdOf(scan, scans, policy);
             byThreshold
@@ -63,12 +77,20 @@ class CheckSummarizer {
         GateFindings blocking = byThreshold.entrySet().stream()
                 .map(group -> gates.find(group.getValue(), ref, group.getKey()))
                 .reduce(GateFindings.none(), GateFindings::plus);
+        return new Gate(List.copyOf(problems), blocking, added);
+    }
+
+    /** Like {@link #evaluate}, with what does not block and what is fixed. There is at least one scan. */
+    CheckSummary summarize(String pullRequest, List<LatestScan> scans, Policy policy, Visibility visibility) {
+        String ref = "p:" + pullRequest;
+        Gate gate = evaluate(pullRequest, scans, policy, visibility);
+        FindingIdSet added = gate.added();
+        GateFindings blocking = gate.blocking();
         GateFindings others = gates.find(without(added, blocking.ids()), ref, Severity.INFORMATIONAL);
         LatestScan newest = scans.get(scans.size() - 1);
         GateFindings fixed = gates.find(
-                without(findFixed(scans, newest.baseRef()), added), newest.baseRef(), Severity.INFORMATIONAL);
-        return new CheckSummary(
-                List.copyOf(problems),
+                visibility.keep(without(findFixed(scans, newest.baseRef()), added), null), newest.baseRef(), Severity.INFORMATIONAL);
+        return new CheckSummary(gate.problems(),
                 CheckSummary.Section.of(blocking),
                 CheckSummary.Section.of(others),
                 CheckSummary.Section.of(fixed),

@@ -15,7 +15,7 @@ import java.util.UUID;
  * @param secrets the listed findings whose title or location would lead a reader to a secret
  * @param scans the tools, each with the commit that it last scanned
  */
-record CheckSummary(
+public record CheckSummary(
         List<String> problems,
         Section blocking,
         Section others,
@@ -27,14 +27,16 @@ record CheckSummary(
         String serverUrl) {
 
     /** A number of findings, and the worst of them. */
-    record Section(int count, List<GateFinding> worst) {
+    public record Section(int count, List<GateFinding> worst) {
+        static final Section NONE = new Section(0, List.of());
+
         static Section of(GateFindings findings) {
             return new Section(findings.ids().size(), findings.worst());
         }
     }
 
     /** The commit is empty if the import named none. */
-    record ToolAt(String tool, String commit) {}
+    public record ToolAt(String tool, String commit) {}
 
     boolean passed() {
         return problems.isEmpty() && blocking.count() == 0;

@@ -37,17 +37,14 @@ final class CheckText {
         this.mask = mask;
     }
 
-    CommitStatus status() {
+    /** The status links to this page of the console. */
+    CommitStatus status(String pagePath) {
         String description = Stream.concat(
                         Stream.of(waitingFor(mask), counts()),
                         summary.problems().stream().map(mask))
                 .filter(sentence -> !sentence.isEmpty())
                 .collect(Collectors.joining(" "));
-        String url = summary.blocking().worst().stream()
-                .findFirst()
-                .map(summary::urlOf)
-                .orElse(null);
-        return new CommitStatus(state(), description, url);
+        return new CommitStatus(state(), description, summary.serverUrl() + pagePath);
     }
 
     /** Returns Markdown. Its lists are shortened until it fits. */

@@ -1,5 +1,11 @@
 package dev.merlon.pullrequests;
 
+import dev.merlon.identity.AccessScope;
+import dev.merlon.catalog.AccessScopeSql;
+import dev.merlon.infra.sql.Conditions;
+import java.time.Instant;
+import dev.merlon.domain.scan.Scan;
+
 import dev.merlon.domain.Severity;
 import dev.merlon.imports.PullRequestScanned;
 import dev.merlon.imports.ScanProblem;
@@ -17,6 +23,9 @@ import org.springframework.stereotype.Repository;
 class LatestScanRepository {
     /** No more fixes of one scan are stored, or counted. */
     static final int MAX_FIXES = 10_000;
+
+    /** A pull request that has a live scan. {@code hasProblem} may be true for a problem that a later scan has ended. */
+    record Scanned(UUID repositoryId, String number, String branch, Instant scannedAt, boolean hasProblem, boolean isPending) {}
 
     private final JdbcClient jdbc;
 
@@ -62,7 +71,7 @@ class LatestScanRepository {
     }
 
     /** Returns the scans in the order of their imports, without those of streams that someone has retired. */
-    List<LatestScan> findOf(StoredCheck check) {
+    List<LatestScan> findOf(UUID repositoryId, String pullRequest) {
         return jdbc.sql("""
                 select stream.id as stream_id, coalesce(tool, '') as tool,
                        concat_ws(E'\\n', tool, path, category) as job, nullif(subject_id, repository_id) as subject_id,
@@ -75,9 +84,9 @@ class LatestScanRepository {
                 full join (select * from pull_request_scan where check_id = :check) scan on scan.stream_id = stream.id
                 where retired_for is null or retired_for = 'AGE'
                 order by scan.import_id is not null, imported_at, stream.id""")
-                .param("repository", check.repositoryId())
-                .param("ref", "p:" + check.pullRequest())
-                .param("check", check.id())
+                .param("repository", repositoryId)
+                .param("ref", "p:" + pullRequest)
+                .param("check", StoredCheck.idOf(repositoryId, pullRequest))
                 .query((row, index) -> new LatestScan(
                         row.getObject("stream_id", UUID.class),
                         row.getString("tool"),
@@ -94,6 +103,30 @@ class LatestScanRepository {
                         row.getString("base_ref"),
                         row.getObject("base_stream_id", UUID.class),
                         List.of((UUID[]) row.getArray("fixed_ids").getArray())))
+                .list();
+    }
+
+    /** Finds the pull requests that have been scanned since then and are not known to be merged, the latest scan first. */
+    List<Scanned> findScannedSince(Instant since, AccessScope access) {
+        Conditions where = new Conditions().and("not is_merged and retired_for is null and imported_at > ?", Columns.timestamp(since));
+        AccessScopeSql.restrict(where, access, "stored.repository_id");
+        return jdbc.sql("""
+                select stored.repository_id, stored.pull_request, coalesce(max(branch), '') as branch,
+                       max(imported_at) as scanned_at, bool_or(problem is not null) as has_problem,
+                       bool_or(status_commit is not null and has_passed is null) as is_pending
+                from pull_request_check stored
+                cross join lateral (select * from pull_request_scan where check_id = stored.id offset 0) scan
+                left join lateral (
+                    select branch, retired_for from scan_stream_view where id = scan.stream_id offset 0) stream on true
+                where %s group by 1, 2 order by scanned_at desc, 1, 2""".formatted(where))
+                .params(where.parameters())
+                .query((row, index) -> new Scanned(
+                        row.getObject("repository_id", UUID.class),
+                        row.getString("pull_request"),
+                        row.getString("branch"),
+                        Columns.instant(row, "scanned_at"),
+                        row.getBoolean("has_problem"),
+                        row.getBoolean("is_pending")))
                 .list();
     }
 }

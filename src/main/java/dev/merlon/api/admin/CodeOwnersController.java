@@ -26,9 +26,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/admin/repositories/{repositoryId}/codeowners")
 @Tag(name = "Administration")
 class CodeOwnersController {
-    /** The same limit as GitHub's. */
-    private static final int MAX_FILE_BYTES = 3 << 20;
-
     record CodeOwnersReply(CodeOwnersService.File codeowners) implements Reply {}
 
     private final RepositoryService repositories;
@@ -55,7 +52,7 @@ class CodeOwnersController {
             @PathVariable String repositoryId, ScopeParameters scope, Caller caller, HttpServletRequest http) {
         caller.requireNoTeamLimit("replace CODEOWNERS");
         Repository repository = repositories.get(repositoryId, scopes.resolve(caller, scope));
-        try (Upload upload = uploads.spoolSmall(http, "CODEOWNERS", MAX_FILE_BYTES)) {
+        try (Upload upload = uploads.spoolSmall(http, "CODEOWNERS", CodeOwnersService.MAX_FILE_BYTES)) {
             return new CodeOwnersReply(files.replace(repository, UploadedText.read(upload.file()), caller.accountId()));
         }
     }

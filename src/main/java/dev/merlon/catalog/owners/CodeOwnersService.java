@@ -1,5 +1,7 @@
 package dev.merlon.catalog.owners;
 
+import java.util.Optional;
+
 import dev.merlon.catalog.Repository;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.tenancy.SubjectLocks;
@@ -16,6 +18,9 @@ import org.springframework.transaction.annotation.Transactional;
 /** Stores and reads each repository's CODEOWNERS file. */
 @Service
 public class CodeOwnersService {
+    /** The same limit as GitHub's. */
+    public static final int MAX_FILE_BYTES = 3 << 20;
+
     /** A file as it was uploaded, with every owner that it names. */
     @Schema(name = "CodeOwnersFile")
     public record File(UUID repositoryId, String content, List<FileOwner> owners, Instant updatedAt) {}
@@ -48,6 +53,11 @@ public class CodeOwnersService {
     public File get(UUID repositoryId) {
         return files.find(repositoryId)
                 .orElseThrow(() -> MerlonException.notFound("CODEOWNERS of the repository", repositoryId));
+    }
+
+    @Transactional(readOnly = true)
+    public Optional<File> find(UUID repositoryId) {
+        return files.find(repositoryId);
     }
 
     /** Returns the owners that each repository's file names. A repository without a file has no entry. */

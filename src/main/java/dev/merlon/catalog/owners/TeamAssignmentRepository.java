@@ -1,5 +1,8 @@
 package dev.merlon.catalog.owners;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+
 import dev.merlon.infra.sql.Columns;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -87,5 +90,17 @@ class TeamAssignmentRepository {
         jdbc.sql("insert into repository_team (repository_id, team_id) select ?, unnest(?)")
                 .params(repositoryId, teamIds.toArray(UUID[]::new))
                 .update();
+    }
+
+    /** Returns, for each repository, the teams that are assigned to it or that own one of its findings' files. */
+    @Transactional(readOnly = true)
+    public SetMultimap<UUID, UUID> ownersOf(Collection<UUID> repositoryIds) {
+        SetMultimap<UUID, UUID> owners = HashMultimap.create();
+        jdbc.sql("""
+                select repository_id, team_id from repository_team where repository_id = any(:ids)
+                union select repository_id, unnest(team_ids) from owner_set_view where repository_id = any(:ids)""")
+                .param("ids", repositoryIds.toArray(UUID[]::new))
+                .query((RowCallbackHandler) row -> owners.put(row.getObject(1, UUID.class), row.getObject(2, UUID.class)));
+        return owners;
     }
 }

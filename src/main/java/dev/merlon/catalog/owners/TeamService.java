@@ -1,5 +1,12 @@
 package dev.merlon.catalog.owners;
 
+import com.google.common.collect.ArrayListMultimap;
+import java.util.Comparator;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
+
 import static com.google.common.base.Strings.emptyToNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.function.Predicate.not;
@@ -87,6 +94,22 @@ public class TeamService {
     /** Returns the teams assigned to each repository. A repository without teams has no entry. */
     public Map<UUID, List<UUID>> teamIdsByRepository(Collection<UUID> repositoryIds) {
         return assignments.teamIdsByRepository(repositoryIds);
+    }
+
+    /** Returns all teams, or only their own for a caller who is limited to teams. They are ordered by name. */
+    public List<Team> findWithinLimit(AccessScope access) {
+        Set<UUID> limit = access.teamLimit();
+        return (limit == null ? findAll() : directory.findByIds(limit)).stream()
+                .sorted(Comparator.comparing(Team::name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
+    }
+
+    /** Returns, for each repository, those of the teams that are assigned to it or own one of its findings' files. */
+    public ListMultimap<UUID, Team> ownersAmong(List<Team> candidates, Collection<UUID> repositoryIds) {
+        SetMultimap<UUID, UUID> owned = Multimaps.invertFrom(assignments.ownersOf(repositoryIds), HashMultimap.create());
+        ListMultimap<UUID, Team> owners = ArrayListMultimap.create();
+        candidates.forEach(team -> owned.get(team.id()).forEach(repositoryId -> owners.put(repositoryId, team)));
+        return owners;
     }
 
     List<UUID> teamIdsOf(UUID repositoryId) {

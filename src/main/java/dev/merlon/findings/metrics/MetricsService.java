@@ -1,5 +1,8 @@
 package dev.merlon.findings.metrics;
 
+import java.util.EnumSet;
+import dev.merlon.leaks.PullRequestRef;
+
 import dev.merlon.catalog.owners.Team;
 import dev.merlon.catalog.owners.TeamService;
 import dev.merlon.domain.Kind;
@@ -56,6 +59,16 @@ public class MetricsService {
 
     /** Counts each repository's unresolved findings that the caller may see, in their primary state. */
     public Map<UUID, FindingCounts> countByRepository(List<UUID> repositoryIds, Set<Kind> kinds, AccessScope access) {
-        return counts.countByRepository(repositoryIds, kinds, access);
+        return counts.countByRepository(repositoryIds, kinds, false, access);
+    }
+
+    /** Like {@link #countByRepository}, with the defaults of {@code /findings}: all kinds, on the default branch. */
+    public Map<UUID, FindingCounts> countOnDefaultBranches(List<UUID> repositoryIds, AccessScope access) {
+        return counts.countByRepository(repositoryIds, EnumSet.allOf(Kind.class), true, access);
+    }
+
+    /** Finds the pull requests that have an unresolved finding within the scope. */
+    public Set<PullRequestRef> findPullRequestsWithOpenFindings(AccessScope access) {
+        return counts.findPullRequestsWithOpenFindings(access);
     }
 }

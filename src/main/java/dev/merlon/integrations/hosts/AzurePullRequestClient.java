@@ -22,7 +22,7 @@ final class AzurePullRequestClient extends PullRequestClient {
 
     /** Branch policies read only a pull request's own statuses. Its iteration ties a status to the head commit. */
     @Override
-    void submitStatus(CommitStatus.State state, String description, @Nullable String url) {
+    void submitStatus(CommitStatus.State state, String description, String url) {
         int iteration = items(api.get(path + "/iterations"), "/value")
                 .filter(each -> isHead(each.at("/sourceRefCommit/commitId").asString("")))
                 .mapToInt(each -> each.path("id").asInt(0))
@@ -33,11 +33,10 @@ final class AzurePullRequestClient extends PullRequestClient {
                 Map.of("genre", STATUS_NAME, "name", "gate"),
                 "state",
                 state.named("pending", "succeeded", "failed"),
-                "description",
-                description,
+                "description", description, "targetUrl", url,
                 "iterationId",
                 iteration);
-        api.send("POST", path + "/statuses", withUrl(status, "targetUrl", url));
+        api.send("POST", path + "/statuses", status);
     }
 
     @Override

@@ -21,7 +21,7 @@ final class BitbucketPullRequestClient extends PullRequestClient {
 
     /** A status must have a URL, and belongs in the repository that has the commit, which may be a fork. */
     @Override
-    void submitStatus(CommitStatus.State state, String description, @Nullable String url) {
+    void submitStatus(CommitStatus.State state, String description, String url) {
         Map<String, String> status = Map.of(
                 "key",
                 STATUS_NAME,
@@ -34,7 +34,7 @@ final class BitbucketPullRequestClient extends PullRequestClient {
                 "refname",
                 pullRequest().branch(),
                 "url",
-                requireNonNullElse(url, pullRequest().url()));
+                url);
         String source = ProviderClient.encodePath(text(pull, "/source/repository/full_name"));
         api.send("POST", "/repositories/" + source + "/commit/" + head() + "/statuses/build", status);
     }

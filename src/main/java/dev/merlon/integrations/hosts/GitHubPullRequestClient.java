@@ -21,15 +21,15 @@ final class GitHubPullRequestClient extends PullRequestClient {
     }
 
     @Override
-    void submitStatus(CommitStatus.State state, String description, @Nullable String url) {
+    void submitStatus(CommitStatus.State state, String description, String url) {
         Map<String, String> status = Map.of(
                 "context",
                 STATUS_NAME,
                 "state",
                 state.named("pending", "success", "failure"),
                 "description",
-                description);
-        api.send("POST", paths.repository() + "/statuses/" + head(), withUrl(status, "target_url", url));
+                description, "target_url", url);
+        api.send("POST", paths.repository() + "/statuses/" + head(), status);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.merlon.integrations.hosts;
 
+import java.util.HashMap;
+
 import dev.merlon.integrations.ProviderClient;
 import dev.merlon.integrations.ProviderException;
 import dev.merlon.integrations.ProviderResponse;
@@ -32,17 +34,14 @@ final class GitLabPullRequestClient extends PullRequestClient {
      * that names no pipeline may start one of its own, and that would take the real pipeline's place in the merge request.
      */
     @Override
-    void submitStatus(CommitStatus.State state, String description, @Nullable String url) {
-        Map<String, Object> status = withUrl(
-                Map.of(
+    void submitStatus(CommitStatus.State state, String description, String url) {
+        Map<String, Object> status = new HashMap<>(Map.of(
                         "name",
                         STATUS_NAME,
                         "state",
                         state.named("pending", "success", "failed"),
                         "description",
-                        description),
-                "target_url",
-                url);
+                        description, "target_url", url));
         JsonNode pipeline = pull.path("head_pipeline");
         String built = pipeline.path("sha").asString("");
         if (isHeadOrItsMerge(built)) {

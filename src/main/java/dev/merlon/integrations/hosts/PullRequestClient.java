@@ -63,7 +63,7 @@ public abstract class PullRequestClient extends ProviderAdapter {
 
     public abstract void editComment(String id, String markdown);
 
-    abstract void submitStatus(CommitStatus.State state, String description, @Nullable String url);
+    abstract void submitStatus(CommitStatus.State state, String description, String url);
 
     abstract Stream<String> readParents(String commit);
 
@@ -149,15 +149,6 @@ public abstract class PullRequestClient extends ProviderAdapter {
             throw missing(pointer.substring(1));
         }
         return hash;
-    }
-
-    /** Returns the fields of a status, with the URL under the given name if there is one. */
-    static Map<String, Object> withUrl(Map<String, ?> fields, String name, @Nullable String url) {
-        Map<String, Object> all = new HashMap<>(fields);
-        if (url != null) {
-            all.put(name, url);
-        }
-        return all;
     }
 
     private static <T> Optional<T> unlessRejected(Supplier<T> call) {
