@@ -1,5 +1,7 @@
 package dev.merlon.cloud;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.merlon.domain.Ids;
@@ -37,6 +39,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Stores the inventories of cloud accounts and queues their audits. Also lists and deletes accounts. */
 @Service
 public class CloudInventoryService {
+    private static final int MAX_NAME_LENGTH = 200;
     private static final int MAX_EXAMPLES = 5;
     private static final Duration MAX_TIME_BETWEEN_PAGES = Duration.ofHours(6);
 
@@ -84,6 +87,17 @@ public class CloudInventoryService {
         return List.of(Ids.fromName("inventory\0" + accountId));
     }
 
+    /** Validates the account that an export is sent for. Without a name, the earlier one is kept. */
+    public static CloudAccount validAccount(@Nullable CloudProvider provider, String id, @Nullable String name) {
+        String key = keyOf(id);
+        return new CloudAccount(Validate.required("provider", provider), key, Validate.optionalName("accountName", name, MAX_NAME_LENGTH));
+    }
+
+    public StoredCloudAccount getAccount(String id, AccessScope access) {
+        String key = keyOf(id);
+        return accounts.find(key).filter(found -> access.withoutRepository()).orElseThrow(() -> MerlonException.notFound("account", key));
+    }
+
     public Page<StoredCloudAccount> listAccounts(List<CloudProvider> providers, AccessScope access, PageRequest page) {
         return accounts.page(providers, access, page);
     }
@@ -104,15 +118,18 @@ public class CloudInventoryService {
     }
 
     /** Deletes an inventory. Its findings are archived, and keep their ids and decisions in case it returns. */
-    public void deleteAccount(String accountId, AccessScope access, Caller caller) {
+    public void deleteAccount(String id, AccessScope access, Caller caller) {
+        String accountId = keyOf(id);
         locks.inLockedTransaction(inventoryLock(accountId), () -> {
-            StoredCloudAccount account = accounts.find(accountId)
-                    .filter(found -> access.withoutRepository())
-                    .orElseThrow(() -> MerlonException.notFound("account", accountId));
+            StoredCloudAccount account = getAccount(accountId, access);
             streams.retireAccount(accountId, caller.accountId());
             accounts.delete(accountId);
             return account;
         });
+    }
+
+    private static String keyOf(String accountId) {
+        return CloudAccount.key(Validate.name("accountId", accountId, MAX_NAME_LENGTH));
     }
 
     private RefreshResult store(

@@ -130,6 +130,11 @@ class CloudScanRepository {
                 .update();
     }
 
+    @Transactional(readOnly = true)
+    List<CloudScan> findAll(List<UUID> ids) {
+        return select(new Conditions().and("id = any(?)", ids.toArray(UUID[]::new)), "");
+    }
+
     private JdbcClient.StatementSpec update(UUID id, String changes) {
         String statement = """
                 update cloud_scan set updated_at = :now, started_at = coalesce(started_at, :now), %s

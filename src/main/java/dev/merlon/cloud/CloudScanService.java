@@ -1,5 +1,10 @@
 package dev.merlon.cloud;
 
+import java.util.List;
+import java.util.Map;
+import com.google.common.collect.Maps;
+import java.util.stream.Stream;
+
 import dev.merlon.domain.Ids;
 import dev.merlon.domain.cloud.CloudAccount;
 import dev.merlon.domain.cloud.CloudAuditSummary;
@@ -30,6 +35,12 @@ public class CloudScanService {
 
     public Page<CloudScan> list(CloudScanFilter filter, AccessScope access, PageRequest page) {
         return scans.page(filter, access, page);
+    }
+
+    /** Returns each account's last audit, by its id. */
+    public Map<UUID, CloudScan> findLastOf(List<StoredCloudAccount> listed) {
+        return Maps.uniqueIndex(
+                scans.findAll(listed.stream().flatMap(account -> Stream.ofNullable(account.lastScanId())).toList()), CloudScan::id);
     }
 
     public long count(CloudScanFilter filter, AccessScope access) {

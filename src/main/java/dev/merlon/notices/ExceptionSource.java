@@ -104,7 +104,7 @@ class ExceptionSource implements NoticeSource {
                 .limit(NoticeMessage.MAX_ITEMS)
                 .flatMap(each ->
                         findings.findByIds(List.of(each.mostUrgentFinding()), queryOf(rule), audience.access()).stream()
-                                .map(finding -> text.item(rule, finding, describe(each.request()))))
+                                .map(finding -> text.item(rule, finding, describe(each.request()), ExceptionRequest.pagePath(each.request().id()))))
                 .toList();
         String outcome = visible.stream()
                 .map(each -> each.request().status().toString())
@@ -134,7 +134,7 @@ class ExceptionSource implements NoticeSource {
     /** Returns text such as "dev asks to allowlist it and 2 more until 2026-03-01". Reasons may quote a secret. */
     private static String describe(ExceptionRequest request) {
         long others = request.counts().findings() - 1;
-        Instant end = request.expiresAt() == null ? request.dueAt() : request.expiresAt();
+        Instant end = request.end();
         String what = switch (request.type()) {
             case ALLOWLIST -> request.advisory() == null ? "allowlist" : "allowlist " + request.advisory() + " in";
             case OVERRIDE -> "change the rating of";

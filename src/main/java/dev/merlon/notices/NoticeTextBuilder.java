@@ -47,6 +47,11 @@ class NoticeTextBuilder {
 
     /** Names a finding and links to it. The note, which may be empty, comes before its location. */
     NoticeMessage.Item item(NoticeRule rule, Finding finding, String note) {
+        return item(rule, finding, note, GateFinding.pagePath(finding.id().value()));
+    }
+
+    /** Names a finding, but links to this page of the console. */
+    NoticeMessage.Item item(NoticeRule rule, Finding finding, String note, String pagePath) {
         UnaryOperator<String> masker = maskerFor(finding);
         FindingSummary summary = finding.summary();
         Finding.FindingReport report = finding.report();
@@ -66,7 +71,7 @@ class NoticeTextBuilder {
         return new NoticeMessage.Item(
                 masker.apply(summary.title()),
                 masker.apply(detail),
-                rule.serverUrl() + GateFinding.pagePath(finding.id().value()));
+                rule.serverUrl() + pagePath);
     }
 
     String mask(String text) {

@@ -79,7 +79,7 @@ class StoppedScanSource implements NoticeSource {
         }
         List<NoticeMessage.Item> items = streams.stream()
                 .limit(NoticeMessage.MAX_ITEMS)
-                .map(this::toItem)
+                .map(stream -> toItem(rule, stream))
                 .toList();
         String title = count(streams.size(), "scan has", "scans have") + " stopped";
         String summary =
@@ -98,11 +98,11 @@ class StoppedScanSource implements NoticeSource {
                 .toList();
     }
 
-    private NoticeMessage.Item toItem(SilentStream stream) {
+    private NoticeMessage.Item toItem(NoticeRule rule, SilentStream stream) {
         return new NoticeMessage.Item(
                 text.mask(NoticeTextBuilder.join(stream.tool(), stream.subject())),
                 text.mask(NoticeTextBuilder.join(
                         "last report " + NoticeTextBuilder.date(stream.scannedAt()), stream.part())),
-                null);
+ rule.serverUrl() + "/app/repositories/" + (stream.repositoryId() == null ? "scans" : stream.repositoryId()));
     }
 }

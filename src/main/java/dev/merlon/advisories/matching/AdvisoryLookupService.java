@@ -66,6 +66,12 @@ public class AdvisoryLookupService {
         return affected.isEmpty() ? Optional.empty() : Optional.of(new KnownAdvisory(store.contents(), affected));
     }
 
+    /** Whether {@link #get} would find it. */
+    public boolean exists(String id, AccessScope access) {
+        return store.findFlaw(id).records().findAny().isPresent()
+                || !findings.first(queryOf(Set.of(id)), access, OLDEST_FIRST, 1).isEmpty();
+    }
+
     /** The places come from findings, so they include what only a scanner reports, and show each one's decision. */
     public ReportPage get(String givenId, AccessScope access, PageRequest page) {
         String id = Validate.name("advisoryId", givenId, TextLimits.LABEL);

@@ -36,8 +36,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/cspm/accounts")
 @Tag(name = "Cloud audits")
 class CloudAccountController {
-    private static final int MAX_NAME_LENGTH = 200;
-
     @ParameterObject
     record ExportParameters(
             @Parameter(required = true) @Nullable CloudProvider provider,
@@ -75,14 +73,12 @@ class CloudAccountController {
     QueuedAudit refreshInventory(
             @PathVariable String accountId, ExportParameters export, Caller caller, HttpServletRequest http) {
         caller.requireWholeTenant("refresh a cloud account");
-        String id = accountKey(accountId);
-        CloudProvider provider = Validate.required("provider", export.provider());
-        String name = Validate.optionalName("accountName", export.accountName(), MAX_NAME_LENGTH);
+        CloudAccount account = CloudInventoryService.validAccount(export.provider(), accountId, export.accountName());
         // A script with an unset variable sends "partial=", which must not replace the whole inventory.
         new QueryString(http).rejectBlank(List.of("partial"));
         try (Upload upload = uploads.spool(http)) {
             CloudInventoryService.RefreshResult result = inventories.refresh(
-                    new CloudAccount(provider, id, name), Boolean.TRUE.equals(export.partial()), upload.file(), caller);
+                    account, Boolean.TRUE.equals(export.partial()), upload.file(), caller);
             return new QueuedAudit(new CloudScanDetail(result.scan()), result.warnings());
         }
     }
@@ -104,11 +100,7 @@ class CloudAccountController {
     @Audited("delete-cloud-account")
     @Operation(summary = "Delete an account's inventory, and archive its findings")
     Reply.Done deleteAccount(@PathVariable String accountId, ScopeParameters scope, Caller caller) {
-        inventories.deleteAccount(accountKey(accountId), scopes.resolve(caller, scope), caller);
+        inventories.deleteAccount(accountId, scopes.resolve(caller, scope), caller);
         return new Reply.Done();
-    }
-
-    private static String accountKey(String accountId) {
-        return CloudAccount.key(Validate.name("accountId", accountId, MAX_NAME_LENGTH));
     }
 }

@@ -49,6 +49,16 @@ public record ExceptionRequest(
         @Nullable Instant decidedAt,
         @Schema(description = "What they said") @Nullable String comment) {
 
+    /** Returns the path of a request's page in the console. */
+    public static String pagePath(UUID id) {
+        return "/app/exceptions/" + id;
+    }
+
+    /** The end of the allowlist or the new due date, if it asks for either. */
+    public @Nullable Instant end() {
+        return expiresAt == null ? dueAt : expiresAt;
+    }
+
     /** The number of findings, and how many of them have each {@link ExceptionOutcome}. */
     public record ExceptionCounts(long findings, long waiting, long applied, long unchanged, long outdated) {}
 }

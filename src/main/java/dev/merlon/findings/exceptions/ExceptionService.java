@@ -1,5 +1,8 @@
 package dev.merlon.findings.exceptions;
 
+import java.util.Map;
+import com.google.common.collect.Maps;
+
 import dev.merlon.audit.AuditContext;
 import dev.merlon.domain.Ids;
 import dev.merlon.findings.Actor;
@@ -81,6 +84,18 @@ public class ExceptionService {
                 .map(target -> RequestedFinding.of(target, labels.apply(target.findingId())));
     }
 
+    /** Names each request's first finding within the scope. */
+    public Map<UUID, FindingLabel> labelFirstFindings(List<UUID> ids, AccessScope access) {
+        Map<UUID, UUID> first = targets.findFirstFindings(ids, access);
+        return Map.copyOf(Maps.transformValues(first, FindingLabel.load(List.copyOf(first.values()), findings)::apply));
+    }
+
+    /** Whether the request is for a term that is over, so that it can no longer be approved. */
+    public boolean hasLapsed(ExceptionRequest request) {
+        Instant end = request.end();
+        return request.status() == ExceptionStatus.PENDING && end != null && !end.isAfter(clock.instant());
+    }
+
     /** Returns the first of the request's findings. It checks no access. */
     public List<UUID> findingIds(UUID id, int limit) {
         return targets.findAfter(id, 0, AccessScope.EVERYTHING, limit).stream()
@@ -90,10 +105,9 @@ public class ExceptionService {
 
     public ExceptionRequest approve(String id, @Nullable String comment, AccessScope access, Actor approver) {
         ExceptionRequest request = getToReview(id, access, approver);
-        Instant end = request.expiresAt() == null ? request.dueAt() : request.expiresAt();
-        if (request.status() == ExceptionStatus.PENDING && end != null && !end.isAfter(clock.instant())) {
+        if (hasLapsed(request)) {
             throw MerlonException.conflict(
-                    "the request is for a term that ended at " + end + ", so it can only be rejected or withdrawn");
+                    "the request is for a term that ended at " + request.end() + ", so it can only be rejected or withdrawn");
         }
         return decide(request, ExceptionStatus.APPROVED, comment, access, approver);
     }

@@ -1,5 +1,9 @@
 package dev.merlon.findings.exceptions;
 
+import java.util.HashMap;
+import java.util.Map;
+import org.springframework.jdbc.core.RowCallbackHandler;
+
 import dev.merlon.catalog.AccessScopeSql;
 import dev.merlon.findings.Actor;
 import dev.merlon.findings.decisions.Decision;
@@ -149,6 +153,18 @@ class ExceptionTargetRepository {
                         chunk.stream().map(target -> target.outcome().name()).toArray(String[]::new))
                 .param("notes", chunk.stream().map(StoredTarget::note).toArray(String[]::new))
                 .update();
+    }
+
+    /** Returns the first finding within the scope of each request. */
+    @Transactional(readOnly = true)
+    Map<UUID, UUID> findFirstFindings(List<UUID> requestIds, AccessScope access) {
+        Conditions where = new Conditions().and("request_id = wanted");
+        Map<UUID, UUID> first = new HashMap<>();
+        jdbc.sql("select wanted, finding_id from unnest(%s) wanted cross join lateral (select finding_id from %s order by number limit 1) first"
+                        .formatted(where.bind(requestIds.toArray(UUID[]::new)), inScope(where, access)))
+                .params(where.parameters())
+                .query((RowCallbackHandler) row -> first.put(row.getObject(1, UUID.class), row.getObject(2, UUID.class)));
+        return first;
     }
 
     private List<StoredTarget> findFirst(Conditions where, AccessScope access, int limit) {

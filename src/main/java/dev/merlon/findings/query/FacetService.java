@@ -1,5 +1,7 @@
 package dev.merlon.findings.query;
 
+import dev.merlon.domain.Severity;
+
 import dev.merlon.catalog.owners.Team;
 import dev.merlon.catalog.owners.TeamService;
 import dev.merlon.identity.AccessScope;
@@ -45,5 +47,11 @@ public class FacetService {
         return values.stream()
                 .map(each -> new FacetValue(each.value(), names.get(each.value()), each.count()))
                 .toList();
+    }
+
+    /** A severity without findings has no entry. */
+    public Map<Severity, Long> countBySeverity(FindingQuery query, AccessScope access) {
+        return count(Facet.SEVERITY, query, access, Severity.values().length).stream()
+                .collect(Collectors.toMap(each -> Severity.valueOf(each.value()), FacetValue::count));
     }
 }
