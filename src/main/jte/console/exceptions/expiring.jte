@@ -2,6 +2,7 @@
 @import dev.merlon.console.FindingLinks
 @import dev.merlon.console.Option
 @import dev.merlon.console.PageContext
+@import dev.merlon.console.findings.HistoryText
 @import dev.merlon.findings.exceptions.ExpiringAllowlist
 @import dev.merlon.findings.export.AllowlistFields
 @import dev.merlon.infra.paging.Page
@@ -35,7 +36,7 @@
               </td>
               <td class="wide-only">
                 ${org.apache.commons.lang3.StringUtils.abbreviate(allowlist.allowlistReason(), 160)}
-                <span class="detail">${Display.joined(Display.label(allowlist.allowlistType()),
+                <span class="detail">${Display.joined(HistoryText.label(allowlist.allowlistType()),
                     allowlist.allowlistedBy() == null ? null : allowlist.allowlistedBy().name())}</span>
               </td>
               <td>@template.console.component.time(page = page, time = allowlist.allowlistExpiresAt())</td>

@@ -3,6 +3,7 @@
 @import dev.merlon.console.PageContext
 @import dev.merlon.console.exceptions.ExceptionView
 @import dev.merlon.console.packages.AdvisoryView
+@import dev.merlon.console.findings.HistoryText
 @import dev.merlon.findings.exceptions.ExceptionRequest
 @param PageContext page
 @param ExceptionView view
@@ -15,7 +16,7 @@
     <dl class="facts">
       @template.console.component.fact(label = "Reason", text = request.reason() == null || request.reason().isBlank() ? "None given" : request.reason())
       @if(request.allowlistType() != null)
-        @template.console.component.fact(label = "Type", text = Display.label(request.allowlistType()))
+        @template.console.component.fact(label = "Type", text = HistoryText.label(request.allowlistType()))
         @template.console.component.fact(label = "Lasts", text = request.end() == null ? "As long as the policy allows" : "Until " + Display.time(request.end()))
       @endif
       @template.console.component.fact(label = "Justification", text = request.justification() == null ? null : Display.label(request.justification()))

@@ -10,7 +10,7 @@
 @param List<Option> teams
 @param String codeOwners
 !{String path = RepositoryLinks.of(repository.id()) + "/settings";}
-@template.console.repositories.frame(page = page, repository = repository, tab = 3, content = @`
+@template.console.repositories.frame(page = page, repository = repository, tab = 4, content = @`
   <div class="columns">
     <section class="card stack" aria-labelledby="general">
       <h2 id="general">General</h2>

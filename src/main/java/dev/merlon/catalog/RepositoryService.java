@@ -243,6 +243,7 @@ public class RepositoryService {
     private static MerlonException alreadyUsed(String what, String value, Repository holder) {
         return MerlonException.conflict(
                         what + " " + Validate.quoted(value) + " already belongs to the repository " + holder.id())
+.with("name", what)
                 .with("repositoryId", holder.id());
     }
 }

@@ -1,5 +1,7 @@
 package dev.merlon.console;
 
+import org.apache.commons.lang3.StringUtils;
+
 import dev.merlon.infra.paging.PageParameters;
 
 import static java.util.Objects.requireNonNull;
@@ -79,6 +81,11 @@ public final class Form {
                 .map(String::strip)
                 .filter(line -> !line.isEmpty())
                 .toList();
+    }
+
+    /** Returns the values of a field in which commas or white space separate them. */
+    public List<String> words(String name) {
+        return List.of(StringUtils.split(text(name), ", \t\n"));
     }
 
     public <T extends Enum<T>> @Nullable T choice(String name, Class<T> type) {

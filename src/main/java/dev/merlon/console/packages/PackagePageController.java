@@ -1,5 +1,7 @@
 package dev.merlon.console.packages;
 
+import dev.merlon.console.Display;
+
 import dev.merlon.infra.paging.Page;
 
 import dev.merlon.identity.AccessScope;
@@ -85,7 +87,7 @@ class PackagePageController {
             if (!"range".equals(rejected.context().get("name"))) {
                 throw rejected;
             }
-            rangeError = StringUtils.capitalize(rejected.getMessage()) + ".";
+            rangeError = Display.sentence(rejected);
         }
         FindingQuery open = FindingCriteria.NONE.toQueryOfOpenFindings();
         long openFindings = name == null ? 0 : findings.count(open.with(FindingQuery.PACKAGES, List.of(name)), access);

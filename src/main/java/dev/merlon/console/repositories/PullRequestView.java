@@ -46,7 +46,6 @@ public record PullRequestView(Repository repository, String number, PullRequestV
                 .with("action", "allowlist")
                 .with("findingId", finding.id())
                 .with("pullRequest", number)
-                .with("all", true)
                 .url();
     }
 

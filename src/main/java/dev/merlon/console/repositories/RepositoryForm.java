@@ -79,14 +79,22 @@ public record RepositoryForm(
         fields.put("networkExposure", networkExposure);
         fields.put("criticality", criticality);
         fields.put("teamIds", teamIds);
-        fields.put(hostIdField(), hostId);
-        fields.put(ownerHostIdField(), ownerHostId);
+        fields.put(hostIdField(), typed(hostId));
+        fields.put(ownerHostIdField(), typed(ownerHostId));
         return fields;
+    }
+
+    private @Nullable Object typed(@Nullable String id) {
+        return id != null && hasNumericIds() ? Long.valueOf(id) : id;
+    }
+
+    private boolean hasNumericIds() {
+        return platform == Platform.GITHUB || platform == Platform.GITLAB;
     }
 
     private @Nullable String readId(Form form, String field) {
         String id = form.optional(field);
-        if (id != null && (platform == Platform.GITHUB || platform == Platform.GITLAB) && Longs.tryParse(id) == null) {
+        if (id != null && hasNumericIds() && Longs.tryParse(id) == null) {
             throw MerlonException.badValue(field, id, "is not a whole number");
         }
         return id;

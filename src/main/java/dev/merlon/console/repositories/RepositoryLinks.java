@@ -26,7 +26,8 @@ public final class RepositoryLinks {
                 new Option(path, "Overview"),
                 new Option(path + "/pull-requests", "Pull requests"),
                 new Option(path + "/imports", "Imports"),
-                new Option(path + "/settings", "Settings"));
+                new Option(path + "/policy", "Policy"),
+new Option(path + "/settings", "Settings"));
         return page.may(Permission.ADMIN) ? tabs : tabs.subList(0, tabs.size() - 1);
     }
 

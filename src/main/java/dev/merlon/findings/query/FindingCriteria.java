@@ -71,6 +71,8 @@ public record FindingCriteria(
         @Nullable
         String scanId,
 
+@Schema(description = "A campaign's id: the findings that have joined it") @Nullable String campaign,
+
         @Schema(description = "Teams' ids or slugs") @JsonAlias("teamIDs")
         List<String> teamIds,
 
@@ -186,6 +188,7 @@ public record FindingCriteria(
         pullRequest = text("pullRequest", pullRequest, MAX_VALUE_LENGTH);
         workflow = values("workflow", workflow, MAX_VALUES);
         scanId = text("scanId", scanId, MAX_VALUE_LENGTH);
+        campaign = text("campaign", campaign, MAX_VALUE_LENGTH);
         teamIds = texts("teamIds", teamIds, MAX_VALUES);
         fileOwnerName = texts("fileOwnerName", fileOwnerName, MAX_VALUES);
         assignee = texts("assignee", assignee, MAX_VALUES);
@@ -280,7 +283,7 @@ public record FindingCriteria(
         boolean choosesBranches = !branch.isEmpty()
                 || !findingId.isEmpty()
                 || workflow.contains(Workflow.PULL_REQUEST)
-                || Stream.of(branchScope, pullRequest, scanId).anyMatch(Objects::nonNull);
+                || Stream.of(branchScope, pullRequest, scanId, campaign).anyMatch(Objects::nonNull);
         return choosesBranches ? query : query.with(FindingQuery.IS_ON_DEFAULT_BRANCH, true);
     }
 
@@ -298,6 +301,7 @@ public record FindingCriteria(
                 .with(FindingQuery.IS_ON_DEFAULT_BRANCH, branchScope == BranchScope.DEFAULT ? true : null)
                 .with(FindingQuery.WORKFLOW, workflow.size() == 1 ? workflow.get(0) : null)
                 .with(FindingQuery.SCAN_ID, scanId)
+.with(FindingQuery.CAMPAIGN_ID, campaign)
                 .with(FindingQuery.TEAMS, teamIds)
                 .with(FindingQuery.FILE_OWNERS, fileOwnerName)
                 .with(FindingQuery.ASSIGNEES, assignee)

@@ -151,6 +151,16 @@ final class FindingFilterSql {
         if (scanId != null) {
             Ids.parse(scanId).ifPresentOrElse(id -> onRow.and(OPEN_AT_SCAN, id), () -> onStateGroup.and("false"));
         }
+        String campaignId = query.get(FindingQuery.CAMPAIGN_ID);
+        if (campaignId != null) {
+            Ids.parse(campaignId).ifPresentOrElse(this::addCampaign, () -> onStateGroup.and("false"));
+        }
+    }
+
+    private void addCampaign(UUID id) {
+        String members = "select finding_id as candidate_id from campaign_member_view where campaign_id = " + bind(id);
+        onRow.and("exists (" + members + " and finding_id = finding_state.finding_id offset 0)");
+        candidateQueries.add(members);
     }
 
     private void addStateConditions() {

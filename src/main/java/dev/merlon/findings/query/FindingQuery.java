@@ -36,6 +36,8 @@ public final class FindingQuery {
     public static final AnyOf<String> REPOSITORY_IDS = new AnyOf<>();
     /** An import, cloud scan or pentest. Matches the findings of its streams that were not fixed at that scan. */
     public static final Filter<String> SCAN_ID = new Filter<>();
+
+    public static final Filter<String> CAMPAIGN_ID = new Filter<>();
     /** Matches the findings that the action with this {@code undoId} changed, until that is undone. */
     public static final Filter<UUID> UNDO_ID = new Filter<>();
 

@@ -30,7 +30,7 @@ public record Campaign(
         Instant updatedAt) {
 
     /** A campaign has the first of these statuses that applies. */
-    enum Status {
+    public enum Status {
         INACTIVE,
         COMPLETED,
         OVERDUE,

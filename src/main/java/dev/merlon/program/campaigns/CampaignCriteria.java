@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param filters the filters of the findings routes, apart from those that have a field of their own here
  */
 @Schema(name = "SelectionCriteria")
-record CampaignCriteria(
+public record CampaignCriteria(
         List<FindingType> types,
         List<String> findingIds,
         List<PriorityLabel> priorityLabels,

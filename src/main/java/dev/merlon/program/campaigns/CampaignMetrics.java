@@ -3,7 +3,7 @@ package dev.merlon.program.campaigns;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
-record CampaignMetrics(
+public record CampaignMetrics(
         Counts findingsAnalysis,
 
         @Schema(description = "Open escalations of the campaign's findings")
@@ -15,7 +15,7 @@ record CampaignMetrics(
         @Schema(description = "Pull requests that were opened for this campaign")
         long prCreateCount) {
     @Schema(name = "FindingsMetrics")
-    record Counts(
+    public record Counts(
             long findingsCount,
             long findingsResolvedCount,
             long findingsAllowlistedCount,

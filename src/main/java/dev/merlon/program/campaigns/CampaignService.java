@@ -99,6 +99,10 @@ public class CampaignService {
                 .map(campaign -> toRecord(campaign, access, !caller.isLimited())));
     }
 
+    public CampaignRecord get(String id, Caller caller, AccessScope access) {
+        return projections.read(() -> toRecord(repository.get(id, access), access, !caller.isLimited()));
+    }
+
     public Detail get(
             String id, List<CampaignMember.Status> statuses, Caller caller, AccessScope access, PageRequest page) {
         return projections.read(() -> {

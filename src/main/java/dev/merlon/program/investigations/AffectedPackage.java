@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A package that a threat affects. The last four fields cite the source of that claim, and are only stored. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @Schema(name = "ThreatInvestigationAffectedPackage")
-record AffectedPackage(
+public record AffectedPackage(
         @Schema(description = "Its name, or a package URL", requiredMode = Schema.RequiredMode.REQUIRED) @Nullable
         String name,
 
@@ -38,10 +38,19 @@ record AffectedPackage(
         @Nullable String sourceUrl) {
 
     private static final int MAX_LINE_LENGTH = 2000;
+    private static final Pattern AFTER_PACKAGE_URL = Pattern.compile("\\s+");
+    private static final Pattern AFTER_NAME = Pattern.compile("(?<=.)(?:\\s++@?\\s*+|@|(?=[<>=!~^]))");
     private static final Pattern VERS_SCHEME = Pattern.compile("(?i)vers:([\\w.-]+)/");
 
     /** The {@code vers} schemes and package URL types that do not name one ecosystem. */
     private static final Set<String> NO_ECOSYSTEM = Set.of(Ecosystems.GENERIC, "semver", "all");
+
+    /** Reads a name and any versions after it, as in {@code left-pad <1.3}, {@code left-pad@1.2.0} or {@code six==1.0}. */
+    public static AffectedPackage parse(String line) {
+        String text = line.strip();
+        String[] parts = (text.startsWith("pkg:") ? AFTER_PACKAGE_URL : AFTER_NAME).split(text, 2);
+        return new AffectedPackage(parts[0], null, parts.length == 1 ? null : parts[1], null, null, null, null);
+    }
 
     AffectedPackage validated() {
         return new AffectedPackage(

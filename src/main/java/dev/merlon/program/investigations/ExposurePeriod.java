@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastSeen the time of the first scan without it; or, if it is not remediated, when scans stopped covering it
  */
 @Schema(name = "ThreatInvestigationAffectedRepo")
-record ExposurePeriod(
+public record ExposurePeriod(
         @Nullable UUID findingId,
         String repositoryId,
         String repositoryName,

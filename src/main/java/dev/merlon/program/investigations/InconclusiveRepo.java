@@ -8,7 +8,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
  * @param repositoryId empty for what was imported without a repository
  */
 @Schema(name = "ThreatInvestigationInconclusiveRepo")
-record InconclusiveRepo(String repositoryId, String repositoryName, String image, Cause cause, String reason) {
+public record InconclusiveRepo(String repositoryId, String repositoryName, String image, Cause cause, String reason) {
     /** Ordered from the most urgent to the least. */
     enum Cause {
         POSSIBLY_AFFECTED,
@@ -18,7 +18,7 @@ record InconclusiveRepo(String repositoryId, String repositoryName, String image
         ECOSYSTEM_NOT_LISTED
     }
 
-    String name() {
+    public String name() {
         return repositoryName.isEmpty() ? (image.isEmpty() ? "a site" : image) : repositoryName;
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The definition of a threat to search for. It is stored as JSON, and text that was not given is empty. */
-record Investigation(UUID id, GeneralInfo info, String advice, String keywords, Instant createdAt) {
+public record Investigation(UUID id, GeneralInfo info, String advice, String keywords, Instant createdAt) {
     enum ThreatSeverity implements Aliased {
         CRITICAL,
         HIGH,
@@ -30,7 +30,7 @@ record Investigation(UUID id, GeneralInfo info, String advice, String keywords, 
     }
 
     @Schema(name = "ThreatInvestigationGeneralInfo")
-    record GeneralInfo(
+    public record GeneralInfo(
             String title,
             String description,
             List<String> cveIds,

@@ -37,7 +37,7 @@ public record InvestigationRecord(
     }
 
     /** The result. It is inconclusive if nothing is affected now, but some target could not be cleared. */
-    enum Status {
+    public enum Status {
         AFFECTED,
         REMEDIATED,
         NOT_AFFECTED,

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * @param inconclusiveRepos the first 100 inconclusive repositories and images, the most urgent first
  */
 @Schema(name = "ThreatInvestigationClientImpact")
-record ThreatImpact(
+public record ThreatImpact(
         List<ExposurePeriod> affectedRepos,
         List<UUID> findingIds,
         long affectedRepoCount,

@@ -1,0 +1,66 @@
+@import dev.merlon.catalog.LicensePolicy
+@import dev.merlon.catalog.Policy
+@import dev.merlon.console.Option
+@import dev.merlon.console.repositories.RepositoryPolicyForm
+@import dev.merlon.domain.Severity
+@import java.util.List
+@param Policy own
+@param Policy defaults
+@param boolean isEditable
+!{List<Option> severities = Option.of(Severity.values());}
+!{List<Option> yesOrNo = RepositoryPolicyForm.YES_OR_NO;}
+!{LicensePolicy licenses = own.licensePolicy();}
+<section class="card stack" aria-labelledby="gates">
+  <h2 id="gates">Gates and approvals</h2>
+  <div class="field-row">
+    @template.console.component.select(name = "failOn", label = "Fail a scan from", options = severities, value = own.failOn(),
+        none = RepositoryPolicyForm.inherited(defaults.failOn()))
+    @template.console.component.select(name = "allowlistApprovalFrom", label = "Developers need approval from", options = severities,
+        value = own.allowlistApprovalFrom(), none = RepositoryPolicyForm.inherited(defaults.allowlistApprovalFrom()))
+    @template.console.component.field(name = "allowlistMaxDays", label = "Longest allowlist (days)", type = "number", value = own.allowlistMaxDays(),
+        placeholder = RepositoryPolicyForm.inherited(defaults.allowlistMaxDays()))
+  </div>
+  <div class="field-row">
+    @template.console.component.select(name = "pullRequestChecks", label = "Post a status on pull requests", options = yesOrNo, value = own.pullRequestChecks(),
+        none = RepositoryPolicyForm.inherited(defaults.checksPullRequests()))
+    @template.console.component.select(name = "allowlistByPullRequest", label = "Review allowlists in pull requests", options = yesOrNo,
+        value = own.allowlistByPullRequest(), none = RepositoryPolicyForm.inherited(Boolean.TRUE.equals(defaults.allowlistByPullRequest())))
+    @template.console.component.select(name = "allowlistByModel", label = "The language model may allowlist", options = yesOrNo, value = own.allowlistByModel(),
+        none = RepositoryPolicyForm.inherited(Boolean.TRUE.equals(defaults.allowlistByModel())))
+  </div>
+</section>
+<section class="card stack" aria-labelledby="ignore">
+  <h2 id="ignore">Ignore rules</h2>
+  @template.console.component.checkbox(name = "hasIgnoreRules", label = "Use these instead of the default ignore rules", isChecked = own.ignoreRules() != null,
+      hint = isEditable ? "A finding that meets all of a row's conditions is allowlisted. Clear a row to remove it, and save to get another." : null)
+  !{List<Policy.IgnoreRule> ignoreRules = own.ignoreRules() == null ? List.of() : own.ignoreRules();}
+  @for(int index = 0; index < ignoreRules.size() + (isEditable ? 1 : 0); index++)
+    !{Policy.IgnoreRule rule = index < ignoreRules.size() ? ignoreRules.get(index) : new Policy.IgnoreRule(null, null, null, null);}
+    @template.console.repositories.policyRule(row = "ignore" + index + ".", matcher = rule, reason = rule.reason())
+  @endfor
+</section>
+<section class="card stack" aria-labelledby="severities">
+  <h2 id="severities">Severity rules</h2>
+  @template.console.component.checkbox(name = "hasSeverityRules", label = "Use these instead of the default severity rules", isChecked = own.severityRules() != null,
+      hint = "A finding gets the severity of the first row that matches.")
+  !{List<Policy.SeverityRule> severityRules = own.severityRules() == null ? List.of() : own.severityRules();}
+  @for(int index = 0; index < severityRules.size() + (isEditable ? 1 : 0); index++)
+    !{Policy.SeverityRule rule = index < severityRules.size() ? severityRules.get(index) : new Policy.SeverityRule(null, null, null, null, null);}
+    @template.console.repositories.policyRule(row = "severity" + index + ".", matcher = rule, reason = rule.reason(), content = @`
+      @template.console.component.select(name = "severity" + index + ".severity", label = "New severity", none = "", options = severities, value = rule.severity())
+    `)
+  @endfor
+</section>
+<section class="card stack" aria-labelledby="licences">
+  <h2 id="licences">Licences</h2>
+  @template.console.component.checkbox(name = "hasLicenses", label = "Use these instead of the default licence rules", isChecked = own.licenses() != null)
+  <div class="field-row">
+    @template.console.component.textArea(name = "deny", label = "Denied", value = RepositoryPolicyForm.lines(licenses.deny()), isCode = true, hint = "One SPDX id on each line.")
+    @template.console.component.textArea(name = "allow", label = "Allowed", value = RepositoryPolicyForm.lines(licenses.allow()), isCode = true,
+        hint = "If you list any, no others are.")
+    @template.console.component.select(name = "denyUnknown", label = "Deny unknown licences", none = "If allowed ones are listed", options = yesOrNo,
+        value = licenses.denyUnknown())
+    @template.console.component.select(name = "ignoreDevelopment", label = "Skip development packages", none = "No", options = yesOrNo.subList(0, 1),
+        value = licenses.ignoreDevelopment())
+  </div>
+</section>
