@@ -2,7 +2,7 @@
 @import dev.merlon.console.Option
 @import dev.merlon.console.PageContext
 @import dev.merlon.console.exceptions.ExceptionView
-@import dev.merlon.console.packages.AdvisoryView
+@import dev.merlon.console.Link
 @import dev.merlon.console.findings.HistoryText
 @import dev.merlon.findings.exceptions.ExceptionRequest
 @param PageContext page
@@ -22,7 +22,7 @@
       @template.console.component.fact(label = "Justification", text = request.justification() == null ? null : Display.label(request.justification()))
       @if(request.advisory() != null)
         <dt>Advisory</dt>
-        <dd><a href="${AdvisoryView.urlOf(request.advisory())}">${request.advisory()}</a></dd>
+        <dd><a href="${Link.to("/app/advisories").with("q", request.advisory()).url()}">${request.advisory()}</a></dd>
       @endif
       @if(request.decidedBy() != null)
         <dt>${Display.label(request.status())} by</dt>

@@ -54,10 +54,10 @@ class PackagePagesTest {
         security.submit(drawer, "/app/findings/actions", "allowlistType", "UserFalsePositive", "allowlistReason", "Never called", "justification", "vulnerable_code_not_in_execute_path");
 
         assertThat(PageChecks.open(security, ADVISORY).text("main")).contains("0 open findings", "False positive");
-        Shown export = security.load("/app/packages/export");
-        assertThat(security.submit(export, "/app/packages/export").invalidField()).isEqualTo("repository");
-        assertThat(security.submit(export, "/app/packages/export", "repository", "hidden", "document", "OPENVEX").response().text()).contains("\"not_affected\"", Estate.CVE);
-        assertThat(security.submit(export, "/app/packages/export", "repository", "shop").response().text()).contains("CycloneDX", "left-padding");
+        String export = "/app/packages/export?document=";
+        assertThat(security.load(export + "OPENVEX").invalidField()).isEqualTo("repository");
+        assertThat(security.load(export + "OPENVEX&repository=hidden").response().text()).contains("\"not_affected\"", Estate.CVE);
+        assertThat(security.load(export + "CYCLONEDX_SBOM&repository=shop").response().text()).contains("CycloneDX", "left-padding");
     }
 
     @Test

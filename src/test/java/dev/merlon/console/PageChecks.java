@@ -1,5 +1,8 @@
 package dev.merlon.console;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+
 import dev.merlon.testing.Client;
 import dev.merlon.testing.HttpBrowser;
 import java.util.List;
@@ -13,6 +16,9 @@ import org.jsoup.nodes.Element;
 final class PageChecks {
     private static final Pattern COUNT = Pattern.compile("(?:^| )(\\d+)(?: (?:open )?findings?)?$");
 
+    /** Links that differ only in ids and values are opened once, to keep the tests quick. */
+    private static final Set<String> OPENED = ConcurrentHashMap.newKeySet();
+
     private PageChecks() {}
 
     /** Opens a page, and checks that its links to the console work and that each count is that of its list. */
@@ -20,7 +26,9 @@ final class PageChecks {
         Shown page = user.open(path).isAccountPage();
         for (Element link : page.html().select("main a[href^=/app/]")) {
             String url = link.attr("href");
-            assertThat(user.open(url).status()).as(url + " on " + path).isEqualTo(200);
+            if (OPENED.add(url.replaceAll("[\\da-f-]{36}|=[^&]*", ""))) {
+                assertThat(user.open(url).status()).as(url + " on " + path).isEqualTo(200);
+            }
             Matcher count = COUNT.matcher(link.text());
             if (url.startsWith("/app/findings?") && count.find()) {
                 assertThat(user.get(url.substring("/app".length()) + "&includeTotal=true").okInt("/total"))

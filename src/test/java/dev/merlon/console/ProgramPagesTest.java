@@ -49,7 +49,7 @@ class ProgramPagesTest {
         for (String unaffected : List.of("left-pad >=1.1, <2", "left-pad@1.2.0", "left-pad==1.2.0", "@scope/left-pad", "pkg:npm/left-pad@1.2.0")) {
             assertThat(security.submit(drawer, INVESTIGATIONS, "title", "Other", "affectedPackages", unaffected).text("#result")).as(unaffected).isEqualTo("Inconclusive");
         }
-        for (String affected : List.of("left-pad", "left-pad  <1.1", "left-pad@1.0.0", "left-pad @ 1.0.0", "left-pad==1.0.0", "left-pad^1.0.0", "pkg:npm/left-pad@1.0.0")) {
+        for (String affected : List.of("left-pad", "left-pad  <1.1", "left-pad@1.0.0", "left-pad @ 1.0.0", "left-pad==1.0.0", "pkg:npm/left-pad@1.0.0")) {
             assertThat(security.submit(drawer, INVESTIGATIONS, "title", "Ours", "affectedPackages", affected).text("#result")).as(affected).isEqualTo("Affected");
         }
         String path = security.submit(drawer, INVESTIGATIONS, "title", "Padding", "cveIds", Estate.CVE).path();

@@ -63,25 +63,18 @@ class SbomAndVexPageController {
         this.pages = pages;
     }
 
+    /** Shows the form, or checks it before the browser is sent to the file, so that an error appears beside its field. */
     @GetMapping(PATH + "/export")
     @Requires(Permission.READ)
-    View exportDrawer() {
-        return pages.show("packages/export", Map.of());
-    }
-
-    /** Checks the form before the browser is sent to the file, so that an error can appear beside its field. */
-    @PostMapping(PATH + "/export")
-    @Requires(Permission.READ)
-    View export(Form form, Caller caller) {
+    View exportDrawer(Form form, Caller caller) {
+        if (!form.has("document")) {
+            return pages.show("packages/export", Map.of());
+        }
         ExportSubject subject = subjectOf(form, caller);
         if (documentOf(form).sbom != null) {
             sources.find(subject, form.optional("image"), form.optional("branch") != null);
         }
-        Link file = Link.to(PATH + "/download");
-        for (String name : List.of("document", "repository", "repositoryIds", "image", "branch")) {
-            file = file.with(name, form.optional(name));
-        }
-        return Pages.redirect(file.url());
+        return Pages.redirect(form.toLink().at(PATH + "/download").url());
     }
 
     @GetMapping(PATH + "/download")
