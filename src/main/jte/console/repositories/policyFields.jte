@@ -46,8 +46,9 @@
   !{List<Policy.SeverityRule> severityRules = own.severityRules() == null ? List.of() : own.severityRules();}
   @for(int index = 0; index < severityRules.size() + (isEditable ? 1 : 0); index++)
     !{Policy.SeverityRule rule = index < severityRules.size() ? severityRules.get(index) : new Policy.SeverityRule(null, null, null, null, null);}
-    @template.console.repositories.policyRule(row = "severity" + index + ".", matcher = rule, reason = rule.reason(), content = @`
-      @template.console.component.select(name = "severity" + index + ".severity", label = "New severity", none = "", options = severities, value = rule.severity())
+    !{String row = "severity" + index + ".";}
+    @template.console.repositories.policyRule(row = row, matcher = rule, reason = rule.reason(), content = @`
+      @template.console.component.select(name = row + "severity", label = "New severity", none = "", options = severities, value = rule.severity())
     `)
   @endfor
 </section>

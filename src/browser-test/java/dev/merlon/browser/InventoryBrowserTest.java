@@ -1,17 +1,18 @@
 package dev.merlon.browser;
 
-import dev.merlon.testing.Estate;
-import dev.merlon.testing.HttpBrowser;
-import java.util.List;
-import java.util.Map;
-import dev.merlon.testing.Server;
-import dev.merlon.testing.StandIn;
-import org.junit.jupiter.api.Test;
-
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.assertj.core.api.Assertions;
+
+import dev.merlon.testing.Estate;
+import dev.merlon.testing.HttpBrowser;
+import dev.merlon.testing.Server;
+import dev.merlon.testing.StandIn;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Test;
+
 /** Repositories, exceptions, packages, cloud, pentests and the program, each with the role whose job it is. */
 class InventoryBrowserTest extends BrowserTest {
     @Test
@@ -29,7 +30,7 @@ class InventoryBrowserTest extends BrowserTest {
         button("Ask for an exception").click();
         page.locator("[name=allowlistReason]").fill("The query is a constant");
         page.locator("#drawer .button.primary").click();
-        assertThat(toast()).containsText("approv");
+        assertThat(link("See the request")).isVisible();
 
         signInAs("security");
         page.navigate("/app/exceptions");
@@ -38,7 +39,7 @@ class InventoryBrowserTest extends BrowserTest {
         field("Comment (optional)").fill("Checked");
         button("Reject").click();
         assertThat(field("Why (optional)")).hasValue("Checked");
-        button("Close").click();
+        page.locator("#drawer [data-close]").click();
         button("Approve").click();
         assertThat(toast()).containsText("approved");
 
@@ -72,7 +73,9 @@ class InventoryBrowserTest extends BrowserTest {
         page.navigate("/app/packages");
         button("Download SBOM or VEX").click();
         field("Repository").fill("acme/shop");
-        Assertions.assertThat(page.waitForDownload(() -> button("Download").click()).suggestedFilename()).isEqualTo("sbom.cdx.json");
+        Assertions.assertThat(
+                        page.waitForDownload(() -> button("Download").click()).suggestedFilename())
+                .isEqualTo("sbom.cdx.json");
     }
 
     @Test
@@ -86,7 +89,10 @@ class InventoryBrowserTest extends BrowserTest {
         button("Upload and audit").click();
         assertThat(link("Findings still open: 4")).isVisible();
 
-        Server.shared().operator().patch("/operator/tenants/" + admin.tenantId(), Map.of("pentestHosts", List.of(StandIn.ALLOWED))).ok();
+        Server.shared()
+                .operator()
+                .patch("/operator/tenants/" + admin.tenantId(), Map.of("pentestHosts", List.of(StandIn.ALLOWED)))
+                .ok();
         try (StandIn site = StandIn.start(request -> StandIn.bytes(200, "text/html", "<p>Hello".getBytes(UTF_8)))) {
             page.navigate("/app/pentests/applications");
             button("Add an application").click();

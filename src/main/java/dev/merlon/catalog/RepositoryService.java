@@ -1,7 +1,5 @@
 package dev.merlon.catalog;
 
-import org.springframework.data.domain.Sort;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -25,6 +23,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.data.domain.Sort;
 import org.springframework.data.jpa.domain.Specification;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -175,7 +174,9 @@ public class RepositoryService {
                 });
         List<Repository> rows = repositories.findBy(
                 filter,
-                query -> query.sortBy(Sort.by("nameKey", "id")).limit(page.rowsToFetch()).all());
+                query -> query.sortBy(Sort.by("nameKey", "id"))
+                        .limit(page.rowsToFetch())
+                        .all());
         return page.toPage(rows, row -> row.id() + " " + GitNames.key(row.name()));
     }
 
@@ -243,7 +244,7 @@ public class RepositoryService {
     private static MerlonException alreadyUsed(String what, String value, Repository holder) {
         return MerlonException.conflict(
                         what + " " + Validate.quoted(value) + " already belongs to the repository " + holder.id())
-.with("name", what)
+                .with("name", what)
                 .with("repositoryId", holder.id());
     }
 }

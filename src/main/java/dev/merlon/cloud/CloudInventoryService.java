@@ -1,7 +1,5 @@
 package dev.merlon.cloud;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.merlon.domain.Ids;
@@ -33,6 +31,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -90,12 +89,17 @@ public class CloudInventoryService {
     /** Validates the account that an export is sent for. Without a name, the earlier one is kept. */
     public static CloudAccount validAccount(@Nullable CloudProvider provider, String id, @Nullable String name) {
         String key = keyOf(id);
-        return new CloudAccount(Validate.required("provider", provider), key, Validate.optionalName("accountName", name, MAX_NAME_LENGTH));
+        return new CloudAccount(
+                Validate.required("provider", provider),
+                key,
+                Validate.optionalName("accountName", name, MAX_NAME_LENGTH));
     }
 
     public StoredCloudAccount getAccount(String id, AccessScope access) {
         String key = keyOf(id);
-        return accounts.find(key).filter(found -> access.withoutRepository()).orElseThrow(() -> MerlonException.notFound("account", key));
+        return accounts.find(key)
+                .filter(found -> access.withoutRepository())
+                .orElseThrow(() -> MerlonException.notFound("account", key));
     }
 
     public Page<StoredCloudAccount> listAccounts(List<CloudProvider> providers, AccessScope access, PageRequest page) {

@@ -1,10 +1,6 @@
 package dev.merlon.cloud;
 
-import java.util.List;
-import java.util.Map;
 import com.google.common.collect.Maps;
-import java.util.stream.Stream;
-
 import dev.merlon.domain.Ids;
 import dev.merlon.domain.cloud.CloudAccount;
 import dev.merlon.domain.cloud.CloudAuditSummary;
@@ -15,8 +11,11 @@ import dev.merlon.infra.paging.Page;
 import dev.merlon.infra.paging.PageRequest;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Service;
 
@@ -40,7 +39,10 @@ public class CloudScanService {
     /** Returns each account's last audit, by its id. */
     public Map<UUID, CloudScan> findLastOf(List<StoredCloudAccount> listed) {
         return Maps.uniqueIndex(
-                scans.findAll(listed.stream().flatMap(account -> Stream.ofNullable(account.lastScanId())).toList()), CloudScan::id);
+                scans.findAll(listed.stream()
+                        .flatMap(account -> Stream.ofNullable(account.lastScanId()))
+                        .toList()),
+                CloudScan::id);
     }
 
     public long count(CloudScanFilter filter, AccessScope access) {

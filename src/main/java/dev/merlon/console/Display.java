@@ -1,8 +1,5 @@
 package dev.merlon.console;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import dev.merlon.domain.Kind;
 import dev.merlon.infra.errors.MerlonException;
 import java.time.Duration;
@@ -11,6 +8,8 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package dev.merlon.console;
 
 import dev.merlon.findings.FindingStatus;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Addresses on the findings screen whose list has exactly the findings that another page has counted. */
 public final class FindingLinks {
@@ -22,12 +22,18 @@ public final class FindingLinks {
 
     /** Returns the URL of these findings, resolved or not. It is null if there are none, or too many for a URL. */
     public static @Nullable String ofIds(Link findings, List<UUID> ids) {
-        return ids.isEmpty() || ids.size() > MAX_IDS ? null : inAnyStatus(findings).withAll("findingId", ids).url();
+        return ids.isEmpty() || ids.size() > MAX_IDS
+                ? null
+                : inAnyStatus(findings).withAll("findingId", ids).url();
     }
 
     /** Returns the page of one finding, as it is on a branch or pull request if one is given. */
     public static String page(UUID id, @Nullable String branch, @Nullable String pullRequest) {
-        return Link.FINDINGS.slash(id).with("branch", branch).with("pullRequest", pullRequest).url();
+        return Link.FINDINGS
+                .slash(id)
+                .with("branch", branch)
+                .with("pullRequest", pullRequest)
+                .url();
     }
 
     public static String page(UUID id) {

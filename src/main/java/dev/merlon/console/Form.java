@@ -1,21 +1,19 @@
 package dev.merlon.console;
 
-import org.apache.commons.lang3.StringUtils;
-
-import dev.merlon.infra.paging.PageParameters;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.merlon.infra.StoredJson;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.errors.Validate;
 import jakarta.servlet.http.HttpServletRequest;
+import dev.merlon.infra.paging.PageParameters;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.http.MediaType;

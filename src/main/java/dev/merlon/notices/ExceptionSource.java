@@ -104,7 +104,11 @@ class ExceptionSource implements NoticeSource {
                 .limit(NoticeMessage.MAX_ITEMS)
                 .flatMap(each ->
                         findings.findByIds(List.of(each.mostUrgentFinding()), queryOf(rule), audience.access()).stream()
-                                .map(finding -> text.item(rule, finding, describe(each.request()), ExceptionRequest.pagePath(each.request().id()))))
+                                .map(finding -> text.item(
+                                        rule,
+                                        finding,
+                                        describe(each.request()),
+                                        ExceptionRequest.pagePath(each.request().id()))))
                 .toList();
         String outcome = visible.stream()
                 .map(each -> each.request().status().toString())

@@ -68,10 +68,7 @@ class NoticeTextBuilder {
                 location.path() + (hasLine ? " line " + location.startLine() : ""),
                 summary.host(),
                 summary.resource());
-        return new NoticeMessage.Item(
-                masker.apply(summary.title()),
-                masker.apply(detail),
-                rule.serverUrl() + pagePath);
+        return new NoticeMessage.Item(masker.apply(summary.title()), masker.apply(detail), rule.serverUrl() + pagePath);
     }
 
     String mask(String text) {

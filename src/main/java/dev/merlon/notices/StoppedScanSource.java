@@ -103,6 +103,7 @@ class StoppedScanSource implements NoticeSource {
                 text.mask(NoticeTextBuilder.join(stream.tool(), stream.subject())),
                 text.mask(NoticeTextBuilder.join(
                         "last report " + NoticeTextBuilder.date(stream.scannedAt()), stream.part())),
- rule.serverUrl() + "/app/repositories/" + (stream.repositoryId() == null ? "scans" : stream.repositoryId()));
+                rule.serverUrl() + "/app/repositories/"
+                        + (stream.repositoryId() == null ? "scans" : stream.repositoryId()));
     }
 }

@@ -144,7 +144,11 @@ class CheckPublisher {
         ProviderException refusal = null;
         try {
             if (hasScannedHead) {
-                setStatus(lease, client, text.status(PullRequestVerdict.pagePath(snapshot.repository().id(), lease.check().pullRequest())));
+                setStatus(
+                        lease,
+                        client,
+                        text.status(PullRequestVerdict.pagePath(
+                                snapshot.repository().id(), lease.check().pullRequest())));
             }
         } catch (ProviderException failure) {
             if (!failure.isRejected()) {
@@ -187,8 +191,9 @@ class CheckPublisher {
         return snapshots.execute(transaction -> {
             Repository repository = repositories.get(check.repositoryId().toString(), AccessScope.EVERYTHING);
             Policy policy = policies.effective(repository);
-            List<LatestScan> scans =
-                    latestScans.findOf(check.repositoryId(), check.pullRequest()).stream().filter(filter).toList();
+            List<LatestScan> scans = latestScans.findOf(check.repositoryId(), check.pullRequest()).stream()
+                    .filter(filter)
+                    .toList();
             List<LatestScan> live =
                     scans.stream().filter(scan -> !scan.isExpired()).toList();
             if (repository.isArchived()
@@ -197,7 +202,8 @@ class CheckPublisher {
                     || live.stream().allMatch(scan -> scan.importId() == null)) {
                 return Optional.empty();
             }
-            CheckSummary summary = summarizer.summarize(check.pullRequest(), live, policy, CheckSummarizer.Visibility.ALL);
+            CheckSummary summary =
+                    summarizer.summarize(check.pullRequest(), live, policy, CheckSummarizer.Visibility.ALL);
             List<String> imports =
                     scans.stream().map(scan -> String.valueOf(scan.importId())).toList();
             return Optional.of(new Snapshot(repository, scans, summary, digestOf(imports, summary)));

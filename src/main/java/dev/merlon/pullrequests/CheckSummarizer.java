@@ -60,7 +60,8 @@ class CheckSummarizer {
         Set<String> problems = new TreeSet<>();
         for (LatestScan scan : scans) {
             UUID stream = scan.streamId();
-            FindingIdSet reported = stream == null ? new FindingIdSet() : visibility.keep(gates.findCurrent(stream), pullRequest);
+            FindingIdSet reported =
+                    stream == null ? new FindingIdSet() : visibility.keep(gates.findCurrent(stream), pullRequest);
             added.addAll(reported);
             Severity threshold = thresholdOf(scan, scans, policy);
             byThreshold
@@ -89,8 +90,11 @@ class CheckSummarizer {
         GateFindings others = gates.find(without(added, blocking.ids()), ref, Severity.INFORMATIONAL);
         LatestScan newest = scans.get(scans.size() - 1);
         GateFindings fixed = gates.find(
-                visibility.keep(without(findFixed(scans, newest.baseRef()), added), null), newest.baseRef(), Severity.INFORMATIONAL);
-        return new CheckSummary(gate.problems(),
+                visibility.keep(without(findFixed(scans, newest.baseRef()), added), null),
+                newest.baseRef(),
+                Severity.INFORMATIONAL);
+        return new CheckSummary(
+                gate.problems(),
                 CheckSummary.Section.of(blocking),
                 CheckSummary.Section.of(others),
                 CheckSummary.Section.of(fixed),

@@ -28,8 +28,6 @@ public record CheckSummary(
 
     /** A number of findings, and the worst of them. */
     public record Section(int count, List<GateFinding> worst) {
-        static final Section NONE = new Section(0, List.of());
-
         static Section of(GateFindings findings) {
             return new Section(findings.ids().size(), findings.worst());
         }

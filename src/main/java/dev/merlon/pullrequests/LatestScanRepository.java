@@ -1,16 +1,14 @@
 package dev.merlon.pullrequests;
 
-import dev.merlon.identity.AccessScope;
 import dev.merlon.catalog.AccessScopeSql;
-import dev.merlon.infra.sql.Conditions;
-import java.time.Instant;
-import dev.merlon.domain.scan.Scan;
-
 import dev.merlon.domain.Severity;
+import dev.merlon.identity.AccessScope;
 import dev.merlon.imports.PullRequestScanned;
 import dev.merlon.imports.ScanProblem;
 import dev.merlon.imports.request.ImportContext;
 import dev.merlon.infra.sql.Columns;
+import dev.merlon.infra.sql.Conditions;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
@@ -25,7 +23,13 @@ class LatestScanRepository {
     static final int MAX_FIXES = 10_000;
 
     /** A pull request that has a live scan. {@code hasProblem} may be true for a problem that a later scan has ended. */
-    record Scanned(UUID repositoryId, String number, String branch, Instant scannedAt, boolean hasProblem, boolean isPending) {}
+    record Scanned(
+            UUID repositoryId,
+            String number,
+            String branch,
+            Instant scannedAt,
+            boolean hasProblem,
+            boolean isPending) {}
 
     private final JdbcClient jdbc;
 
@@ -108,7 +112,8 @@ class LatestScanRepository {
 
     /** Finds the pull requests that have been scanned since then and are not known to be merged, the latest scan first. */
     List<Scanned> findScannedSince(Instant since, AccessScope access) {
-        Conditions where = new Conditions().and("not is_merged and retired_for is null and imported_at > ?", Columns.timestamp(since));
+        Conditions where = new Conditions()
+                .and("not is_merged and retired_for is null and imported_at > ?", Columns.timestamp(since));
         AccessScopeSql.restrict(where, access, "stored.repository_id");
         return jdbc.sql("""
                 select stored.repository_id, stored.pull_request, coalesce(max(branch), '') as branch,

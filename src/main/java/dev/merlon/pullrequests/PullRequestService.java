@@ -1,36 +1,36 @@
 package dev.merlon.pullrequests;
 
-import dev.merlon.infra.paging.Page;
+import static java.util.Objects.requireNonNull;
 
-import dev.merlon.identity.AccessScope;
-import java.time.Clock;
-import dev.merlon.findings.state.FindingIdSet;
-import dev.merlon.findings.query.FindingQuery;
-import dev.merlon.findings.query.FindingService;
-import org.springframework.transaction.annotation.Isolation;
-import java.util.List;
-import java.util.Map;
 import com.google.common.collect.Maps;
-import dev.merlon.infra.errors.MerlonException;
-import dev.merlon.findings.metrics.MetricsService;
-import java.util.Optional;
-import dev.merlon.infra.paging.PageRequest;
 import dev.merlon.catalog.Policy;
 import dev.merlon.catalog.PolicyService;
-import dev.merlon.leaks.PullRequestRef;
-import dev.merlon.catalog.RepositoryService;
-import dev.merlon.imports.ScanStreamService;
-import org.springframework.stereotype.Service;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.springframework.transaction.annotation.Transactional;
-import java.util.UUID;
-
-import static java.util.Objects.requireNonNull;
 import dev.merlon.catalog.Repository;
+import dev.merlon.catalog.RepositoryService;
+import dev.merlon.findings.metrics.MetricsService;
+import dev.merlon.findings.query.FindingQuery;
+import dev.merlon.findings.query.FindingService;
+import dev.merlon.findings.state.FindingIdSet;
+import dev.merlon.identity.AccessScope;
+import dev.merlon.imports.ScanStreamService;
+import dev.merlon.infra.errors.MerlonException;
+import dev.merlon.infra.paging.Page;
+import dev.merlon.infra.paging.PageRequest;
+import dev.merlon.leaks.PullRequestRef;
 import dev.merlon.pullrequests.CheckSummarizer.Visibility;
 import dev.merlon.pullrequests.LatestScanRepository.Scanned;
 import dev.merlon.pullrequests.PullRequestVerdict.State;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Isolation;
+import org.springframework.transaction.annotation.Transactional;
+
 /** Says what blocks pull requests, by the rules of the status on their host. It works without a host too. */
 @Service
 @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
@@ -47,8 +47,15 @@ public class PullRequestService {
     private final MetricsService metrics;
     private final Clock clock;
 
-    PullRequestService(CheckRepository checks, LatestScanRepository latestScans, CheckSummarizer summarizer,
-            RepositoryService repositories, PolicyService policies, FindingService findings, MetricsService metrics, Clock clock) {
+    PullRequestService(
+            CheckRepository checks,
+            LatestScanRepository latestScans,
+            CheckSummarizer summarizer,
+            RepositoryService repositories,
+            PolicyService policies,
+            FindingService findings,
+            MetricsService metrics,
+            Clock clock) {
         this.checks = checks;
         this.latestScans = latestScans;
         this.summarizer = summarizer;
@@ -71,9 +78,12 @@ public class PullRequestService {
         }
         Policy policy = policies.effective(repository);
         CheckSummary whole = summarizer.summarize(number, live, policy, Visibility.ALL);
-        CheckSummary visible = access.share() == null ? whole : summarizer.summarize(number, live, policy, visibilityOf(access));
-        Optional<PullRequestCheck> check = checks.findById(StoredCheck.idOf(repository.id(), number)).map(StoredCheck::toRecord);
-        boolean isPending = check.filter(sent -> sent.commit() != null && sent.passed() == null).isPresent();
+        CheckSummary visible =
+                access.share() == null ? whole : summarizer.summarize(number, live, policy, visibilityOf(access));
+        Optional<PullRequestCheck> check =
+                checks.findById(StoredCheck.idOf(repository.id(), number)).map(StoredCheck::toRecord);
+        boolean isPending = check.filter(sent -> sent.commit() != null && sent.passed() == null)
+                .isPresent();
         return new PullRequestVerdict(
                 State.of(whole.passed(), isPending),
                 visible,
@@ -85,11 +95,15 @@ public class PullRequestService {
     public Page<ScannedPullRequest> list(AccessScope access, PageRequest page) {
         List<Scanned> all = findRecent(access);
         int start = page.after() == null ? 0 : Integer.parseInt(page.after());
-        Page<Scanned> rows = page.toPage(all.stream().skip(start).limit(page.rowsToFetch()).toList(), last -> Integer.toString(start + page.limit()));
-        Set<PullRequestRef> withFindings = metrics.findPullRequestsWithOpenFindings(new AccessScope(access.repositoryIds(), false));
+        Page<Scanned> rows = page.toPage(
+                all.stream().skip(start).limit(page.rowsToFetch()).toList(),
+                last -> Integer.toString(start + page.limit()));
+        Set<PullRequestRef> withFindings =
+                metrics.findPullRequestsWithOpenFindings(new AccessScope(access.repositoryIds(), false));
         Map<UUID, Repository> byId = repositoriesOf(rows.items());
         Policy defaults = policies.defaults();
-        return rows.map(row -> describe(row, requireNonNull(byId.get(row.repositoryId())), defaults, mayBeBlocked(row, withFindings), access));
+        return rows.map(row -> describe(
+                row, requireNonNull(byId.get(row.repositoryId())), defaults, mayBeBlocked(row, withFindings), access));
     }
 
     /**
@@ -102,7 +116,10 @@ public class PullRequestService {
             return List.of();
         }
         Set<PullRequestRef> withFindings = metrics.findPullRequestsWithOpenFindings(access);
-        List<Scanned> candidates = recent.stream().filter(row -> mayBeBlocked(row, withFindings)).limit(MAX_EVALUATED).toList();
+        List<Scanned> candidates = recent.stream()
+                .filter(row -> mayBeBlocked(row, withFindings))
+                .limit(MAX_EVALUATED)
+                .toList();
         Map<UUID, Repository> byId = repositoriesOf(candidates);
         Policy defaults = policies.defaults();
         return candidates.stream()
@@ -117,21 +134,32 @@ public class PullRequestService {
     }
 
     private Map<UUID, Repository> repositoriesOf(List<Scanned> rows) {
-        return Maps.uniqueIndex(repositories.findAll(rows.stream().map(Scanned::repositoryId).toList()), Repository::id);
+        return Maps.uniqueIndex(
+                repositories.findAll(rows.stream().map(Scanned::repositoryId).toList()), Repository::id);
     }
 
     private static boolean mayBeBlocked(Scanned row, Set<PullRequestRef> withOpenFindings) {
         return row.hasProblem() || withOpenFindings.contains(new PullRequestRef(row.repositoryId(), row.number()));
     }
 
-    private ScannedPullRequest describe(Scanned row, Repository repository, Policy defaults, boolean mayBeBlocked, AccessScope access) {
-        List<LatestScan> scans = mayBeBlocked ? withoutExpired(latestScans.findOf(row.repositoryId(), row.number())) : List.of();
+    private ScannedPullRequest describe(
+            Scanned row, Repository repository, Policy defaults, boolean mayBeBlocked, AccessScope access) {
+        List<LatestScan> scans =
+                mayBeBlocked ? withoutExpired(latestScans.findOf(row.repositoryId(), row.number())) : List.of();
         Policy policy = repository.policy().withDefaults(defaults);
         CheckSummarizer.Gate whole = summarizer.evaluate(row.number(), scans, policy, Visibility.ALL);
-        CheckSummarizer.Gate visible = access.share() == null || whole.passed() ? whole : summarizer.evaluate(row.number(), scans, policy, visibilityOf(access));
+        CheckSummarizer.Gate visible = access.share() == null || whole.passed()
+                ? whole
+                : summarizer.evaluate(row.number(), scans, policy, visibilityOf(access));
         return new ScannedPullRequest(
-                repository.id(), repository.name(), row.number(), row.branch(), row.scannedAt(),
-                State.of(whole.passed(), row.isPending()), visible.problems(), CheckSummary.Section.of(visible.blocking()));
+                repository.id(),
+                repository.name(),
+                row.number(),
+                row.branch(),
+                row.scannedAt(),
+                State.of(whole.passed(), row.isPending()),
+                visible.problems(),
+                CheckSummary.Section.of(visible.blocking()));
     }
 
     private Visibility visibilityOf(AccessScope access) {
@@ -139,7 +167,9 @@ public class PullRequestService {
             FindingIdSet visible = new FindingIdSet();
             ids.forEachBatch(batch -> visible.addAll(findings.ids(
                     FindingQuery.ALL
-                            .with(FindingQuery.FINDING_IDS, Stream.of(batch).map(UUID::toString).toList())
+                            .with(
+                                    FindingQuery.FINDING_IDS,
+                                    Stream.of(batch).map(UUID::toString).toList())
                             .with(FindingQuery.PULL_REQUEST, pullRequest),
                     access)));
             return visible;

@@ -1,10 +1,11 @@
 package dev.merlon.pullrequests;
 
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 /**
  * Whether a pull request is blocked, and why. The state follows all of its findings, as the status on its host does.
  *
@@ -13,7 +14,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param hostError why the status or the comment on its host is missing or out of date
  */
 public record PullRequestVerdict(
-        State state, @Nullable CheckSummary summary, boolean isBlockedByOthers, @Nullable String hostError) {
+        State state,
+        @Nullable CheckSummary summary,
+        boolean isBlockedByOthers,
+        @Nullable String hostError) {
     /** It is {@code WAITING} while the status on its host is pending, because a tool has not scanned the head. */
     public enum State {
         BLOCKED,

@@ -1,17 +1,17 @@
 package dev.merlon.console;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merlon.testing.Client;
 import dev.merlon.testing.HttpBrowser;
+import dev.merlon.testing.HttpBrowser.Shown;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.merlon.testing.HttpBrowser.Shown;
 import org.jsoup.nodes.Element;
+
 /** Checks that hold for any page that counts findings. */
 final class PageChecks {
     private static final Pattern COUNT = Pattern.compile("(?:^| )(\\d+)(?: (?:open )?findings?)?$");
@@ -31,7 +31,8 @@ final class PageChecks {
             }
             Matcher count = COUNT.matcher(link.text());
             if (url.startsWith("/app/findings?") && count.find()) {
-                assertThat(user.get(url.substring("/app".length()) + "&includeTotal=true").okInt("/total"))
+                assertThat(user.get(url.substring("/app".length()) + "&includeTotal=true")
+                                .okInt("/total"))
                         .as(url + " on " + path)
                         .isEqualTo(Integer.parseInt(count.group(1)));
             }
@@ -40,7 +41,9 @@ final class PageChecks {
     }
 
     static void offersNoChange(Shown page) {
-        assertThat(page.html().select("main form[method=post], main [hx-get][aria-haspopup]:not([hx-get*=export])")).as(page.path()).isEmpty();
+        assertThat(page.html().select("main form[method=post], main [hx-get][aria-haspopup]:not([hx-get*=export])"))
+                .as(page.path())
+                .isEmpty();
     }
 
     static List<String> audited(Client admin, String action) {

@@ -1,31 +1,31 @@
 package dev.merlon.console;
 
-import dev.merlon.identity.AccessScope;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.merlon.catalog.AccessScopeResolver;
+import dev.merlon.catalog.ScopeParameters;
+import dev.merlon.domain.TenantId;
+import dev.merlon.identity.AccessScope;
 import dev.merlon.identity.Caller;
-import tools.jackson.databind.JsonNode;
+import dev.merlon.identity.UserDirectory;
 import dev.merlon.pullrequests.PullRequestService;
 import dev.merlon.pullrequests.ScannedPullRequest;
-import dev.merlon.catalog.ScopeParameters;
 import dev.merlon.tenancy.TenantContext;
-import dev.merlon.domain.TenantId;
-import java.util.UUID;
-import dev.merlon.identity.UserDirectory;
-
 import dev.merlon.testing.Client;
-import java.time.Duration;
 import dev.merlon.testing.Estate;
 import dev.merlon.testing.HttpBrowser;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
+import dev.merlon.testing.HttpBrowser.Shown;
 import dev.merlon.testing.Sarif;
 import dev.merlon.testing.Server;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.merlon.testing.HttpBrowser.Shown;
 class RepositoryPagesTest {
     private final Client admin = Server.newTenant();
     private final Estate estate = new Estate(admin);
@@ -33,11 +33,16 @@ class RepositoryPagesTest {
 
     @Test
     void aDeveloperSeesOnlyTheirOwnTeamsRepositoriesCountsAndImports() {
-        String receipt = "/app/imports/" + admin.imports("repository=acme/shop&branch=next", Sarif.of(Estate.OF_PAY)).get("id").asString();
+        String receipt = "/app/imports/"
+                + admin.imports("repository=acme/shop&branch=next", Sarif.of(Estate.OF_PAY))
+                        .get("id")
+                        .asString();
         HttpBrowser developer = HttpBrowser.as(admin, "developer", estate.pay);
 
-        assertThat(PageChecks.open(developer, "/app/repositories").text("tbody .number")).isEqualTo("1 1 2");
-        for (String path : List.of("/app/repositories", "/app/repositories/scans", "/app/imports", shop, shop + "/imports")) {
+        assertThat(PageChecks.open(developer, "/app/repositories").text("tbody .number"))
+                .isEqualTo("1 1 2");
+        for (String path :
+                List.of("/app/repositories", "/app/repositories/scans", "/app/imports", shop, shop + "/imports")) {
             assertThat(PageChecks.open(developer, path).text("main")).doesNotContain("hidden", "web");
         }
         developer.open(receipt).refused(404, "mport");
@@ -48,37 +53,53 @@ class RepositoryPagesTest {
     @Test
     void aStaleScanIsMarkedUntilAnAdminRetiresIt() {
         Instant then = Instant.now().minus(Duration.ofDays(9));
-        admin.imports("repository=acme/shop&branch=main&scannedAt=" + then, Sarif.of(Estate.OF_PAY).by("Forgotten"));
-        admin.imports("repository=acme/shop&branch=side&scannedAt=" + then, Sarif.of().by("Sideways"));
+        admin.imports(
+                "repository=acme/shop&branch=main&scannedAt=" + then,
+                Sarif.of(Estate.OF_PAY).by("Forgotten"));
+        admin.imports(
+                "repository=acme/shop&branch=side&scannedAt=" + then, Sarif.of().by("Sideways"));
         HttpBrowser auditor = HttpBrowser.as(admin, "auditor");
         HttpBrowser user = HttpBrowser.as(admin, "admin");
 
-        assertThat(PageChecks.open(auditor, "/app/repositories?q=SHO").text("tbody")).contains("1 stale scan", "pay web").doesNotContain("hidden");
+        assertThat(PageChecks.open(auditor, "/app/repositories?q=SHO").text("tbody"))
+                .contains("1 stale scan", "pay web")
+                .doesNotContain("hidden");
         PageChecks.offersNoChange(PageChecks.open(auditor, shop));
-        assertThat(auditor.open(shop + "?scans=OTHER_BRANCHES").text("tbody")).containsIgnoringCase("Sideways").doesNotContain("Stale");
+        assertThat(auditor.open(shop + "?scans=OTHER_BRANCHES").text("tbody"))
+                .containsIgnoringCase("Sideways")
+                .doesNotContain("Stale");
         Shown stale = user.open("/app/repositories/scans?scans=STALE");
         assertThat(stale.html().select("tbody tr")).hasSize(1);
 
-        assertThat(user.submit(stale, stale.html().select("td form").attr("action")).text("main")).doesNotContainIgnoringCase("Forgotten");
+        assertThat(user.submit(stale, stale.html().select("td form").attr("action"))
+                        .text("main"))
+                .doesNotContainIgnoringCase("Forgotten");
         assertThat(admin.ids("status=open&ruleId=sqli")).isEmpty();
         assertThat(PageChecks.audited(admin, "retire-stream")).hasSize(1);
     }
 
     @Test
     void theListIsPagedInOrderOfName() {
-        IntStream.range(0, 50).forEach(index -> admin.post("/admin/repositories", Map.of("name", "a/" + (99 - index))).ok());
+        IntStream.range(0, 50)
+                .forEach(index -> admin.post("/admin/repositories", Map.of("name", "a/" + (99 - index)))
+                        .ok());
         HttpBrowser user = HttpBrowser.as(admin, "security");
 
         Shown first = user.open("/app/repositories");
         Shown second = user.load(first.html().select(".more button").attr("hx-get"));
 
-        assertThat(first.html().select("td:first-child a").eachText()).hasSize(50).isSorted();
+        assertThat(first.html().select("td:first-child a").eachText())
+                .hasSize(50)
+                .isSorted();
         assertThat(second.html().select("td:first-child a").eachText()).containsExactly("acme/hidden", "acme/shop");
     }
 
     @Test
     void aPullRequestsPageFollowsDecisionsAndNamesNoOtherTeamsFinding() {
-        String receipt = "/app/imports/" + estate.scanPullRequest(7, Estate.OF_PAY, Estate.OF_WEB).get("id").asString();
+        String receipt = "/app/imports/"
+                + estate.scanPullRequest(7, Estate.OF_PAY, Estate.OF_WEB)
+                        .get("id")
+                        .asString();
         estate.scanPullRequest(8, Estate.OF_PAY.in("pay/minor.py").scored("2.0"));
         HttpBrowser developer = HttpBrowser.as(admin, "developer", estate.pay);
         HttpBrowser security = HttpBrowser.as(admin, "security");
@@ -86,13 +107,17 @@ class RepositoryPagesTest {
 
         assertThat(PageChecks.open(security, receipt).text("main")).contains("Failed", "pay/charge.py:3", "2 new");
         assertThat(PageChecks.open(security, page).text("main")).contains("Blocked", "2 findings", "web/hidden.py:5");
-        assertThat(PageChecks.open(developer, shop + "/pull-requests").text("tbody")).contains("#8 topic Passed", "#7 topic Blocked by 1 finding");
+        assertThat(PageChecks.open(developer, shop + "/pull-requests").text("tbody"))
+                .contains("#8 topic Passed", "#7 topic Blocked by 1 finding");
         Shown own = PageChecks.open(developer, page);
-        assertThat(own.text("main")).contains("pay/charge.py:3", "other teams own").doesNotContain("hidden", "2 findings");
+        assertThat(own.text("main"))
+                .contains("pay/charge.py:3", "other teams own")
+                .doesNotContain("hidden", "2 findings");
         assertThat(blockedFor(developer)).containsExactly("7");
 
         Shown drawer = developer.load(own.html().select("article button").attr("hx-get"));
-        developer.submit(drawer, "/app/findings/actions", "allowlistType", "UserFalsePositive", "allowlistReason", "A constant");
+        developer.submit(
+                drawer, "/app/findings/actions", "allowlistType", "UserFalsePositive", "allowlistReason", "A constant");
         assertThat(developer.open(page).text("main")).contains("Blocked").doesNotContain("charge.py");
         assertThat(blockedFor(developer)).isEmpty();
 
@@ -114,47 +139,97 @@ class RepositoryPagesTest {
     void anAdminRegistersAndSetsUpARepository() {
         HttpBrowser user = HttpBrowser.as(admin, "admin");
         Shown drawer = user.load("/app/repositories/new");
-        assertThat(user.submit(drawer, "/app/repositories", "name", "ACME/shop").refused(409, "already belongs").invalidField()).isEqualTo("name");
-        String path = user.submit(drawer, "/app/repositories", "name", "acme/new", "platform", "GitLab", "criticality", "high", "teamIds", estate.pay).isAccountPage().path();
+        assertThat(user.submit(drawer, "/app/repositories", "name", "ACME/shop")
+                        .refused(409, "already belongs")
+                        .invalidField())
+                .isEqualTo("name");
+        String path = user.submit(
+                        drawer,
+                        "/app/repositories",
+                        "name",
+                        "acme/new",
+                        "platform",
+                        "GitLab",
+                        "criticality",
+                        "high",
+                        "teamIds",
+                        estate.pay)
+                .isAccountPage()
+                .path();
         String settings = path + "/settings";
         String api = path.replace("/app", "/admin");
         Shown form = user.open(settings);
 
-        assertThat(user.submit(form, settings, "gitlabGroupId", "x").refused(400, "whole number").invalidField()).isEqualTo("gitlabGroupId");
-        user.submit(form, settings, "defaultBranch", "trunk", "networkExposure", "internet_facing", "teamIds", null, "gitlabGroupId", "12").isAccountPage();
+        assertThat(user.submit(form, settings, "gitlabGroupId", "x")
+                        .refused(400, "whole number")
+                        .invalidField())
+                .isEqualTo("gitlabGroupId");
+        user.submit(
+                        form,
+                        settings,
+                        "defaultBranch",
+                        "trunk",
+                        "networkExposure",
+                        "internet_facing",
+                        "teamIds",
+                        null,
+                        "gitlabGroupId",
+                        "12")
+                .isAccountPage();
         user.submit(form, settings, "criticality", "low").refused(409, "Someone else");
-        user.submit(form, settings + "/codeowners", "codeOwners", "* @acme/web\r\n").isAccountPage();
+        user.submit(form, settings + "/codeowners", "codeOwners", "* @acme/web\r\n")
+                .isAccountPage();
         user.submit(form, settings + "/archive").isAccountPage();
 
-        assertThat(admin.get(api).text()).contains("\"trunk\"", "internet_facing", "\"high\"", "@acme/web", "\"isArchived\":true").doesNotContain(estate.pay);
-        assertThat(user.open("/app/repositories?archived=true").text("td:first-child")).isEqualTo("acme/new");
+        assertThat(admin.get(api).text())
+                .contains("\"trunk\"", "internet_facing", "\"high\"", "@acme/web", "\"isArchived\":true")
+                .doesNotContain(estate.pay);
+        assertThat(user.open("/app/repositories?archived=true").text("td:first-child"))
+                .isEqualTo("acme/new");
         assertThat(PageChecks.audited(admin, "change-repository")).hasSize(2);
         assertThat(PageChecks.audited(admin, "replace-code-owners")).hasSize(2);
     }
 
     @Test
     void savingTheSettingsDoesNotConfirmAGuessedDefaultBranch() {
-        String id = admin.imports("repository=acme/guessed&branch=develop", Sarif.of()).get("repositoryId").asString();
+        String id = admin.imports("repository=acme/guessed&branch=develop", Sarif.of())
+                .get("repositoryId")
+                .asString();
         HttpBrowser user = HttpBrowser.as(admin, "admin");
         String settings = "/app/repositories/" + id + "/settings";
 
         user.submit(user.open(settings), settings, "criticality", "low").isAccountPage();
         admin.imports("repository=acme/guessed&branch=main", Sarif.of());
 
-        assertThat(admin.get("/admin/repositories/" + id).okString("/repository/defaultBranch")).isEqualTo("main");
+        assertThat(admin.get("/admin/repositories/" + id).okString("/repository/defaultBranch"))
+                .isEqualTo("main");
     }
 
     @Test
     void aRepositorysOwnPolicyReplacesOnlyWhatItSets() {
-        admin.put("/admin/policy", Map.of("failOn", "low", "allowlistMaxDays", 30)).ok();
+        admin.put("/admin/policy", Map.of("failOn", "low", "allowlistMaxDays", 30))
+                .ok();
         HttpBrowser user = HttpBrowser.as(admin, "admin");
         String path = shop + "/policy";
         Shown form = user.open(path);
         PageChecks.offersNoChange(HttpBrowser.as(admin, "auditor").open(path).isAccountPage());
 
-        user.submit(form, path, "ignore0.path", "pay/", "ignore0.reason", "Sandbox").refused(400, "own ignore rules");
-        form = user.submit(form, path, "failOn", "CRITICAL", "hasIgnoreRules", "true", "ignore0.path", "pay/", "ignore0.reason", "Sandbox").isAccountPage();
-        JsonNode repository = admin.get("/admin/repositories/" + estate.shop).ok().get("repository");
+        user.submit(form, path, "ignore0.path", "pay/", "ignore0.reason", "Sandbox")
+                .refused(400, "own ignore rules");
+        form = user.submit(
+                        form,
+                        path,
+                        "failOn",
+                        "CRITICAL",
+                        "hasIgnoreRules",
+                        "true",
+                        "ignore0.path",
+                        "pay/",
+                        "ignore0.reason",
+                        "Sandbox")
+                .isAccountPage();
+        JsonNode repository =
+                admin.get("/admin/repositories/" + estate.shop).ok().get("repository");
         assertThat(repository.get("policyOverride").propertyNames()).containsExactlyInAnyOrder("failOn", "ignoreRules");
         assertThat(repository.at("/policy/allowlistMaxDays").asInt()).isEqualTo(30);
         assertThat(admin.ids("status=open&ruleId=old-flaw")).isEmpty();
@@ -169,7 +244,9 @@ class RepositoryPagesTest {
         return TenantContext.call(new TenantId(UUID.fromString(admin.tenantId())), () -> {
             Caller caller = server.bean(UserDirectory.class).callerOf(userId).orElseThrow();
             AccessScope access = server.bean(AccessScopeResolver.class).resolve(caller, ScopeParameters.NONE);
-            return server.bean(PullRequestService.class).findBlocked(access, 5).stream().map(ScannedPullRequest::number).toList();
+            return server.bean(PullRequestService.class).findBlocked(access, 5).stream()
+                    .map(ScannedPullRequest::number)
+                    .toList();
         });
     }
 }

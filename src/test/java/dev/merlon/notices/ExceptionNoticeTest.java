@@ -35,7 +35,7 @@ class ExceptionNoticeTest extends NoticeFixture {
         assertThat(subjectsOf("boss"))
                 .containsExactly("[Merlon] 1 exception awaits approval", "[Merlon] 1 exception was approved");
         assertThat(mailTo("sec"))
-                .contains("dev asks to allowlist this finding and 2 more", "shop/b.py")
+                .contains("dev asks to allowlist this finding and 2 more", "shop/b.py", "/app/exceptions/")
                 .doesNotContain("private reason");
         assertThat(subjectsOf("dev")).containsExactly("[Merlon] 1 exception was approved");
         assertThat(mailTo("dev")).contains("sec approved the request of dev");

@@ -189,7 +189,7 @@ class TimedNoticeTest extends NoticeFixture {
         assertThat(slack.titles()).containsExactly("2 scans have stopped", "1 scan has stopped");
         assertThat(slack.posts().get(1).text()).contains("linter · acme/shop");
         assertThat(subjectsOf("owner")).containsExactly("[Merlon] 1 scan has stopped");
-        assertThat(mailTo("owner")).contains("acme/other");
+        assertThat(mailTo("owner")).contains("acme/other", "/app/repositories/");
     }
 
     @Test

@@ -50,7 +50,8 @@ class CheckContractTest {
     void anAllowlistClearsTheBlockWithoutAScanAndLiftingItBringsItBack() {
         String id = pulls.scan(Sarif.of(HIGH, LOW));
         String url = "http://" + pulls.admin.host() + "/app/findings/" + id;
-        String page = "http://" + pulls.admin.host() + "/app/repositories/" + pulls.admin.finding(id).get("repositoryId").asString() + "/pull-requests/1";
+        String page = "http://" + pulls.admin.host() + "/app/repositories/"
+                + pulls.admin.finding(id).get("repositoryId").asString() + "/pull-requests/1";
         assertThat(fake.statuses)
                 .containsExactly(new FakePull.Status(commit(1), State.FAILED, "Adds 2 findings, 1 blocking.", page));
         assertThat(pulls.comment())

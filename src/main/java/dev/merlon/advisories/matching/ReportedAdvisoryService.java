@@ -1,33 +1,34 @@
 package dev.merlon.advisories.matching;
 
-import dev.merlon.identity.AccessScope;
-import java.util.Comparator;
+import dev.merlon.advisories.ThreatIntel;
+import dev.merlon.advisories.ThreatIntelService;
+import dev.merlon.domain.Kind;
+import dev.merlon.domain.Severity;
 import dev.merlon.domain.packages.CveIds;
+import dev.merlon.domain.packages.Vulnerability;
+import dev.merlon.findings.FindingStatus;
+import dev.merlon.findings.packages.PackageMerger;
 import dev.merlon.findings.query.Facet;
 import dev.merlon.findings.query.FacetService;
 import dev.merlon.findings.query.FacetValue;
 import dev.merlon.findings.query.FindingOrder;
 import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.findings.query.FindingService;
-import dev.merlon.findings.FindingStatus;
+import dev.merlon.identity.AccessScope;
+import java.util.Comparator;
 import java.util.HashMap;
-import dev.merlon.domain.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import dev.merlon.findings.packages.PackageMerger;
-import org.springframework.stereotype.Service;
 import java.util.Set;
-import dev.merlon.domain.Severity;
-import dev.merlon.advisories.ThreatIntel;
-import dev.merlon.advisories.ThreatIntelService;
-import dev.merlon.domain.packages.Vulnerability;
+import org.springframework.stereotype.Service;
 
 /** Reads advisories from a tenant's findings, so it needs no loaded records. */
 @Service
 public class ReportedAdvisoryService {
-    private static final FindingQuery OF_PACKAGES = FindingQuery.ALL.with(FindingQuery.KINDS, Set.of(Kind.DEPENDENCY, Kind.CONTAINER));
+    private static final FindingQuery OF_PACKAGES =
+            FindingQuery.ALL.with(FindingQuery.KINDS, Set.of(Kind.DEPENDENCY, Kind.CONTAINER));
 
     private static final FindingQuery OPEN = OF_PACKAGES
             .with(FindingQuery.STATUSES, List.of(FindingStatus.OPEN))
@@ -50,22 +51,33 @@ public class ReportedAdvisoryService {
         List<FacetValue> counted = facets.count(Facet.CVE, OPEN, access, limit);
         List<String> ids = counted.stream().map(FacetValue::value).toList();
         Map<String, Reported> reported = describe(ids, access);
-        ThreatIntel threats = intel.findByCves(ids.stream().filter(CveIds::isCve).toList());
+        ThreatIntel threats =
+                intel.findByCves(ids.stream().filter(CveIds::isCve).toList());
         return counted.stream()
                 .map(value -> {
                     String id = value.value();
                     Reported example = reported.get(id);
-                    Vulnerability.AdvisoryDetails details = example == null ? null : example.advisory().account();
+                    Vulnerability.AdvisoryDetails details =
+                            example == null ? null : example.advisory().account();
                     return new WidespreadAdvisory(
-                            example != null && id.equalsIgnoreCase(example.advisory().id()) ? example.advisory().id() : id,
+                            example != null
+                                            && id.equalsIgnoreCase(
+                                                    example.advisory().id())
+                                    ? example.advisory().id()
+                                    : id,
                             details == null ? "" : details.title(),
                             example == null ? "" : example.packageName(),
-                            example == null ? Severity.UNKNOWN : example.advisory().severity(),
-                            Boolean.TRUE.equals(threats.isExploited(List.of(id), details == null ? null : details.knownExploited())),
+                            example == null
+                                    ? Severity.UNKNOWN
+                                    : example.advisory().severity(),
+                            Boolean.TRUE.equals(threats.isExploited(
+                                    List.of(id), details == null ? null : details.knownExploited())),
                             // Another tool may report it under a CVE id, and the facet counts that finding there.
                             CveIds.isCve(id) ? value.count() : countOpen(List.of(id), access));
                 })
-                .sorted(Comparator.comparingLong(WidespreadAdvisory::findings).reversed().thenComparing(WidespreadAdvisory::severity))
+                .sorted(Comparator.comparingLong(WidespreadAdvisory::findings)
+                        .reversed()
+                        .thenComparing(WidespreadAdvisory::severity))
                 .toList();
     }
 
@@ -92,10 +104,12 @@ public class ReportedAdvisoryService {
             findings.first(query, access, FindingOrder.MOST_URGENT_FIRST, 1).stream()
                     .flatMap(finding -> PackageMerger.fromEvidence(findings.evidence(finding)).stream())
                     .flatMap(List::stream)
-                    .forEach(used -> used.vulnerabilities().forEach(advisory -> advisory.ids()
-                            .map(each -> each.toUpperCase(Locale.ROOT))
-                            .filter(wanted::contains)
-                            .forEach(each -> described.putIfAbsent(each, new Reported(used.version().name(), advisory)))));
+                    .forEach(used -> used.vulnerabilities()
+                            .forEach(advisory -> advisory.ids()
+                                    .map(each -> each.toUpperCase(Locale.ROOT))
+                                    .filter(wanted::contains)
+                                    .forEach(each -> described.putIfAbsent(
+                                            each, new Reported(used.version().name(), advisory)))));
         }
         return described;
     }

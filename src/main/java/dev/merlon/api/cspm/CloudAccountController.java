@@ -10,7 +10,6 @@ import dev.merlon.domain.cloud.CloudProvider;
 import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
-import dev.merlon.infra.errors.Validate;
 import dev.merlon.infra.paging.PageParameters;
 import dev.merlon.infra.paging.Pager;
 import dev.merlon.infra.web.Reply;
@@ -77,8 +76,8 @@ class CloudAccountController {
         // A script with an unset variable sends "partial=", which must not replace the whole inventory.
         new QueryString(http).rejectBlank(List.of("partial"));
         try (Upload upload = uploads.spool(http)) {
-            CloudInventoryService.RefreshResult result = inventories.refresh(
-                    account, Boolean.TRUE.equals(export.partial()), upload.file(), caller);
+            CloudInventoryService.RefreshResult result =
+                    inventories.refresh(account, Boolean.TRUE.equals(export.partial()), upload.file(), caller);
             return new QueuedAudit(new CloudScanDetail(result.scan()), result.warnings());
         }
     }

@@ -1,7 +1,5 @@
 package dev.merlon.catalog.owners;
 
-import java.util.Optional;
-
 import dev.merlon.catalog.Repository;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.tenancy.SubjectLocks;
@@ -10,6 +8,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Service;

@@ -2,7 +2,6 @@ package dev.merlon.catalog.owners;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
-
 import dev.merlon.infra.sql.Columns;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -98,9 +97,8 @@ class TeamAssignmentRepository {
         SetMultimap<UUID, UUID> owners = HashMultimap.create();
         jdbc.sql("""
                 select repository_id, team_id from repository_team where repository_id = any(:ids)
-                union select repository_id, unnest(team_ids) from owner_set_view where repository_id = any(:ids)""")
-                .param("ids", repositoryIds.toArray(UUID[]::new))
-                .query((RowCallbackHandler) row -> owners.put(row.getObject(1, UUID.class), row.getObject(2, UUID.class)));
+                union select repository_id, unnest(team_ids) from owner_set_view where repository_id = any(:ids)""").param("ids", repositoryIds.toArray(UUID[]::new)).query((RowCallbackHandler)
+                row -> owners.put(row.getObject(1, UUID.class), row.getObject(2, UUID.class)));
         return owners;
     }
 }

@@ -1,16 +1,14 @@
 package dev.merlon.catalog.owners;
 
-import com.google.common.collect.ArrayListMultimap;
-import java.util.Comparator;
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
-import com.google.common.collect.SetMultimap;
-
 import static com.google.common.base.Strings.emptyToNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.function.Predicate.not;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
 import dev.merlon.audit.AuditContext;
 import dev.merlon.catalog.HostedRepositoryResolver;
 import dev.merlon.catalog.RepositoryIdValidator;
@@ -26,6 +24,7 @@ import dev.merlon.infra.paging.PageRequest;
 import dev.merlon.tenancy.SubjectLocks;
 import java.time.Clock;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -99,14 +98,16 @@ public class TeamService {
     /** Returns all teams, or only their own for a caller who is limited to teams. They are ordered by name. */
     public List<Team> findWithinLimit(AccessScope access) {
         Set<UUID> limit = access.teamLimit();
-        return (limit == null ? findAll() : directory.findByIds(limit)).stream()
-                .sorted(Comparator.comparing(Team::name, String.CASE_INSENSITIVE_ORDER))
-                .toList();
+        return (limit == null ? findAll() : directory.findByIds(limit))
+                .stream()
+                        .sorted(Comparator.comparing(Team::name, String.CASE_INSENSITIVE_ORDER))
+                        .toList();
     }
 
     /** Returns, for each repository, those of the teams that are assigned to it or own one of its findings' files. */
     public ListMultimap<UUID, Team> ownersAmong(List<Team> candidates, Collection<UUID> repositoryIds) {
-        SetMultimap<UUID, UUID> owned = Multimaps.invertFrom(assignments.ownersOf(repositoryIds), HashMultimap.create());
+        SetMultimap<UUID, UUID> owned =
+                Multimaps.invertFrom(assignments.ownersOf(repositoryIds), HashMultimap.create());
         ListMultimap<UUID, Team> owners = ArrayListMultimap.create();
         candidates.forEach(team -> owned.get(team.id()).forEach(repositoryId -> owners.put(repositoryId, team)));
         return owners;

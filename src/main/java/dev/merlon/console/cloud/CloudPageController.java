@@ -1,44 +1,43 @@
 package dev.merlon.console.cloud;
 
-import dev.merlon.infra.paging.Page;
-
-import dev.merlon.identity.AccessScope;
-import dev.merlon.catalog.AccessScopeResolver;
 import dev.merlon.audit.AuditContext;
 import dev.merlon.audit.Audited;
-import dev.merlon.identity.Caller;
-import dev.merlon.domain.cloud.CloudAccount;
+import dev.merlon.catalog.AccessScopeResolver;
+import dev.merlon.catalog.ScopeParameters;
 import dev.merlon.cloud.CloudInventoryService;
-import dev.merlon.domain.cloud.CloudProvider;
 import dev.merlon.cloud.CloudScan;
 import dev.merlon.cloud.CloudScanFilter;
 import dev.merlon.cloud.CloudScanService;
-import org.springframework.stereotype.Controller;
+import dev.merlon.cloud.StoredCloudAccount;
+import dev.merlon.console.Form;
+import dev.merlon.console.Pages;
+import dev.merlon.domain.Kind;
+import dev.merlon.domain.cloud.CloudAccount;
+import dev.merlon.domain.cloud.CloudProvider;
+import dev.merlon.findings.FindingStatus;
 import dev.merlon.findings.query.FacetService;
 import dev.merlon.findings.query.FindingQuery;
-import dev.merlon.findings.FindingStatus;
-import dev.merlon.console.Form;
-import org.springframework.web.bind.annotation.GetMapping;
-import jakarta.servlet.http.HttpServletRequest;
-import dev.merlon.domain.Kind;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.merlon.infra.paging.Pager;
-import dev.merlon.console.Pages;
-import org.springframework.web.bind.annotation.PathVariable;
+import dev.merlon.identity.AccessScope;
+import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
-import org.springframework.web.bind.annotation.PostMapping;
-import dev.merlon.infra.web.request.QueryString;
 import dev.merlon.identity.Requires;
-import dev.merlon.catalog.ScopeParameters;
-import java.util.Set;
-import dev.merlon.cloud.StoredCloudAccount;
+import dev.merlon.infra.paging.Page;
+import dev.merlon.infra.paging.Pager;
+import dev.merlon.infra.web.request.QueryString;
 import dev.merlon.infra.web.request.Upload;
 import dev.merlon.infra.web.request.UploadReceiver;
-
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.servlet.View;
+
 /** Lists cloud accounts and their audits, and takes inventories. */
 @Controller
 class CloudPageController {
@@ -46,7 +45,11 @@ class CloudPageController {
     private static final int PAGE_SIZE = 50;
 
     /** The query of an upload. */
-    record InventoryFields(@Nullable String accountId, @Nullable CloudProvider provider, @Nullable String accountName, @Nullable Boolean partial) {}
+    record InventoryFields(
+            @Nullable String accountId,
+            @Nullable CloudProvider provider,
+            @Nullable String accountName,
+            @Nullable Boolean partial) {}
 
     private final CloudInventoryService inventories;
     private final CloudScanService scans;
@@ -56,8 +59,14 @@ class CloudPageController {
     private final Pager pager;
     private final Pages pages;
 
-    CloudPageController(CloudInventoryService inventories, CloudScanService scans, FacetService facets, UploadReceiver uploads,
-            AccessScopeResolver scopes, Pager pager, Pages pages) {
+    CloudPageController(
+            CloudInventoryService inventories,
+            CloudScanService scans,
+            FacetService facets,
+            UploadReceiver uploads,
+            AccessScopeResolver scopes,
+            Pager pager,
+            Pages pages) {
         this.inventories = inventories;
         this.scans = scans;
         this.facets = facets;
@@ -70,8 +79,10 @@ class CloudPageController {
     @GetMapping(PATH)
     @Requires(Permission.READ)
     View accountsPage(Form query, Caller caller) {
-        Page<StoredCloudAccount> accounts = inventories.listAccounts(List.of(), accessOf(caller), pager.request(query.page(PAGE_SIZE), List.of("cloud accounts")));
-        return pages.show("cloud/accounts", Map.of("accounts", accounts, "lastAudits", scans.findLastOf(accounts.items())));
+        Page<StoredCloudAccount> accounts = inventories.listAccounts(
+                List.of(), accessOf(caller), pager.request(query.page(PAGE_SIZE), List.of("cloud accounts")));
+        return pages.show(
+                "cloud/accounts", Map.of("accounts", accounts, "lastAudits", scans.findLastOf(accounts.items())));
     }
 
     @GetMapping(PATH + "/audits")
@@ -85,7 +96,9 @@ class CloudPageController {
     @Requires(Permission.READ)
     View accountPage(Form query, Caller caller) {
         StoredCloudAccount account = inventories.getAccount(query.text("accountId"), accessOf(caller));
-        return pages.show("cloud/account", Map.of("account", account, "audits", listAudits(List.of(account.accountId()), query, caller)));
+        return pages.show(
+                "cloud/account",
+                Map.of("account", account, "audits", listAudits(List.of(account.accountId()), query, caller)));
     }
 
     @GetMapping(PATH + "/audits/{scanId}")
@@ -111,10 +124,14 @@ class CloudPageController {
     View uploadInventory(Caller caller, HttpServletRequest http) {
         caller.requireWholeTenant("refresh a cloud account");
         InventoryFields fields = new QueryString(http).toRecord(InventoryFields.class);
-        CloudAccount account = CloudInventoryService.validAccount(fields.provider(), Objects.toString(fields.accountId(), ""), fields.accountName());
+        CloudAccount account = CloudInventoryService.validAccount(
+                fields.provider(), Objects.toString(fields.accountId(), ""), fields.accountName());
         try (Upload upload = uploads.spool(http)) {
-            CloudInventoryService.RefreshResult result = inventories.refresh(account, Boolean.TRUE.equals(fields.partial()), upload.file(), caller);
-            return result.warnings().isEmpty() ? Pages.redirect(CloudWords.urlOf(result.scan())) : pages.show("cloud/warnings", Map.of("result", result));
+            CloudInventoryService.RefreshResult result =
+                    inventories.refresh(account, Boolean.TRUE.equals(fields.partial()), upload.file(), caller);
+            return result.warnings().isEmpty()
+                    ? Pages.redirect(CloudWords.urlOf(result.scan()))
+                    : pages.show("cloud/warnings", Map.of("result", result));
         }
     }
 

@@ -1,27 +1,26 @@
 package dev.merlon.console.exceptions;
 
-import dev.merlon.infra.paging.Page;
+import static java.util.Objects.requireNonNull;
 
-import java.util.stream.Collectors;
 import dev.merlon.console.Display;
+import dev.merlon.console.FindingLinks;
+import dev.merlon.console.Link;
+import dev.merlon.findings.Finding;
+import dev.merlon.findings.FindingSummary;
 import dev.merlon.findings.exceptions.ExceptionRequest;
 import dev.merlon.findings.exceptions.ExceptionStatus;
-import dev.merlon.findings.Finding;
-import dev.merlon.console.FindingLinks;
-import dev.merlon.findings.FindingSummary;
+import dev.merlon.findings.exceptions.RequestedFinding;
+import dev.merlon.infra.paging.Page;
 import java.time.Instant;
-import dev.merlon.console.Link;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.merlon.findings.exceptions.RequestedFinding;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-import static java.util.Objects.requireNonNull;
 /**
  * A request, with what a reviewer needs in order to decide.
  *
@@ -29,7 +28,12 @@ import static java.util.Objects.requireNonNull;
  * @param current those findings as they are now, by id
  * @param code the flagged code, if the request is about one finding that has some
  */
-public record ExceptionView(ExceptionRequest request, Page<RequestedFinding> requested, Map<UUID, Finding> current, String code, boolean hasLapsed) {
+public record ExceptionView(
+        ExceptionRequest request,
+        Page<RequestedFinding> requested,
+        Map<UUID, Finding> current,
+        String code,
+        boolean hasLapsed) {
     private static final int MAX_MESSAGE_LENGTH = 300;
     private static final int MAX_ADVISORIES = 8;
 
@@ -37,12 +41,15 @@ public record ExceptionView(ExceptionRequest request, Page<RequestedFinding> req
     public static String titleOf(ExceptionRequest request) {
         Instant end = request.end();
         return switch (request.type()) {
-            case ALLOWLIST -> Stream.of("Allowlist", request.advisory(), end == null ? null : "until " + Display.date(end))
-                    .filter(Objects::nonNull)
-                    .collect(Collectors.joining(" "));
+            case ALLOWLIST ->
+                "Allowlist" + (request.advisory() == null ? "" : " " + request.advisory())
+                        + (end == null ? "" : " until " + Display.date(end));
             case EXTEND -> "Extend the due date to " + Display.date(requireNonNull(end));
-            case OVERRIDE -> StringUtils.capitalize(Stream.concat(override("severity", request.severityOverride()), override("priority", request.priorityOverride()))
-                    .collect(Collectors.joining(" and ")));
+            case OVERRIDE ->
+                StringUtils.capitalize(Stream.concat(
+                                override("severity", request.severityOverride()),
+                                override("priority", request.priorityOverride()))
+                        .collect(Collectors.joining(" and ")));
         };
     }
 
@@ -82,11 +89,15 @@ public record ExceptionView(ExceptionRequest request, Page<RequestedFinding> req
     }
 
     public @Nullable String findingsUrl() {
-        return current.size() == request.counts().findings() ? FindingLinks.ofIds(Link.FINDINGS, List.copyOf(current.keySet())) : null;
+        return current.size() == request.counts().findings()
+                ? FindingLinks.ofIds(Link.FINDINGS, List.copyOf(current.keySet()))
+                : null;
     }
 
     private static Stream<String> override(String field, @Nullable String value) {
         return Stream.ofNullable(value)
-                .map(given -> given.isEmpty() ? "clear the " + field + " override" : "set the " + field + " to " + given.toLowerCase(Locale.ROOT));
+                .map(given -> given.isEmpty()
+                        ? "clear the " + field + " override"
+                        : "set the " + field + " to " + given.toLowerCase(Locale.ROOT));
     }
 }

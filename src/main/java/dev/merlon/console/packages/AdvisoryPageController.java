@@ -1,29 +1,29 @@
 package dev.merlon.console.packages;
 
-import dev.merlon.identity.AccessScope;
-import dev.merlon.catalog.AccessScopeResolver;
 import dev.merlon.advisories.matching.AdvisoryLookupService;
 import dev.merlon.advisories.matching.AdvisoryMatchJob;
 import dev.merlon.advisories.matching.AdvisoryReport;
-import dev.merlon.identity.Caller;
-import org.springframework.stereotype.Controller;
+import dev.merlon.advisories.matching.ReportedAdvisoryService;
+import dev.merlon.catalog.AccessScopeResolver;
+import dev.merlon.catalog.ScopeParameters;
 import dev.merlon.console.Form;
-import org.springframework.web.bind.annotation.GetMapping;
 import dev.merlon.console.Link;
+import dev.merlon.console.Pages;
+import dev.merlon.domain.packages.Vulnerability;
+import dev.merlon.identity.AccessScope;
+import dev.merlon.identity.Caller;
+import dev.merlon.identity.Permission;
+import dev.merlon.identity.Requires;
+import dev.merlon.infra.paging.Pager;
 import java.util.List;
 import java.util.Map;
-import dev.merlon.infra.paging.Pager;
-import dev.merlon.console.Pages;
-import org.springframework.web.bind.annotation.PathVariable;
 import java.util.regex.Pattern;
-import dev.merlon.identity.Permission;
-import dev.merlon.advisories.matching.ReportedAdvisoryService;
-import dev.merlon.identity.Requires;
-import dev.merlon.catalog.ScopeParameters;
 import java.util.stream.Stream;
-import dev.merlon.domain.packages.Vulnerability;
-
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.servlet.View;
+
 /** Answers "who has this CVE?". */
 @Controller
 class AdvisoryPageController {
@@ -40,8 +40,13 @@ class AdvisoryPageController {
     private final Pager pager;
     private final Pages pages;
 
-    AdvisoryPageController(AdvisoryLookupService advisories, ReportedAdvisoryService reported, AdvisoryMatchJob matching,
-            AccessScopeResolver scopes, Pager pager, Pages pages) {
+    AdvisoryPageController(
+            AdvisoryLookupService advisories,
+            ReportedAdvisoryService reported,
+            AdvisoryMatchJob matching,
+            AccessScopeResolver scopes,
+            Pager pager,
+            Pages pages) {
         this.advisories = advisories;
         this.reported = reported;
         this.matching = matching;
@@ -56,14 +61,16 @@ class AdvisoryPageController {
         AccessScope access = scopes.resolve(caller, ScopeParameters.NONE);
         String text = query.optional("q");
         if (text == null) {
-            return pages.show("packages/advisories", Map.of("advisories", reported.findMostWidespread(access, MAX_WIDESPREAD)));
+            return pages.show(
+                    "packages/advisories", Map.of("advisories", reported.findMostWidespread(access, MAX_WIDESPREAD)));
         }
         if (advisories.exists(text, access)) {
             return Pages.redirect(AdvisoryView.urlOf(text));
         }
         return SURELY_AN_ID.matcher(text).matches()
                 ? pages.show("packages/advisories", Map.of("advisories", List.of()))
-                : Pages.redirect(Link.to(PackagePageController.PATH).with("q", text).url());
+                : Pages.redirect(
+                        Link.to(PackagePageController.PATH).with("q", text).url());
     }
 
     @GetMapping(PATH + "/{advisoryId}")
@@ -72,14 +79,25 @@ class AdvisoryPageController {
         AccessScope access = scopes.resolve(caller, ScopeParameters.NONE);
         // Read first, so that false means that the places are complete.
         boolean isMatching = matching.isPending();
-        AdvisoryLookupService.ReportPage found = advisories.get(advisoryId, access, pager.request(query.page(PAGE_SIZE), List.of("advisory", advisoryId)));
+        AdvisoryLookupService.ReportPage found = advisories.get(
+                advisoryId, access, pager.request(query.page(PAGE_SIZE), List.of("advisory", advisoryId)));
         AdvisoryReport report = found.report();
-        Vulnerability ofScanner = report.modifiedAt() == null ? reported.find(advisoryId, access).orElse(null) : null;
-        // A scanner's alias is only shown. The places and the count are of the findings that have the ids of the report.
-        List<String> ids = Stream.of(List.of(report.id()), report.aliases(), report.downstream()).flatMap(List::stream).distinct().toList();
-        return pages.show("packages/advisory", Map.of(
-                "view", new AdvisoryView(report, ofScanner, ids, reported.countOpen(ids, access)),
-                "nextToken", found.nextToken(),
-                "isMatching", isMatching));
+        Vulnerability ofScanner =
+                report.modifiedAt() == null ? reported.find(advisoryId, access).orElse(null) : null;
+        // A scanner's alias is only shown. The places and the count are of the findings that have the ids of the
+        // report.
+        List<String> ids = Stream.of(List.of(report.id()), report.aliases(), report.downstream())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        return pages.show(
+                "packages/advisory",
+                Map.of(
+                        "view",
+                        new AdvisoryView(report, ofScanner, ids, reported.countOpen(ids, access)),
+                        "nextToken",
+                        found.nextToken(),
+                        "isMatching",
+                        isMatching));
     }
 }

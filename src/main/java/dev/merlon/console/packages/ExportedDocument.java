@@ -1,12 +1,11 @@
 package dev.merlon.console.packages;
 
 import dev.merlon.console.Option;
-
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.merlon.inventory.sbom.SbomFormat;
-import java.util.stream.Stream;
 import dev.merlon.findings.vex.VexFormat;
+import dev.merlon.inventory.sbom.SbomFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files that can be downloaded. Each is either an SBOM or a VEX document. */
 public enum ExportedDocument {
@@ -26,6 +25,8 @@ public enum ExportedDocument {
     }
 
     public static List<Option> options() {
-        return Stream.of(values()).map(document -> new Option(document.name(), document.label)).toList();
+        return Stream.of(values())
+                .map(document -> new Option(document.name(), document.label))
+                .toList();
     }
 }

@@ -1,14 +1,15 @@
 package dev.merlon.console.packages;
 
-import dev.merlon.console.Display;
-
-import dev.merlon.infra.paging.Page;
-
-import dev.merlon.identity.AccessScope;
-import dev.merlon.catalog.AccessScopeResolver;
 import dev.merlon.advisories.matching.AdvisoryLookupService;
-import dev.merlon.identity.Caller;
-import org.springframework.stereotype.Controller;
+import dev.merlon.catalog.AccessScopeResolver;
+import dev.merlon.catalog.Repository;
+import dev.merlon.catalog.RepositoryService;
+import dev.merlon.catalog.ScopeParameters;
+import dev.merlon.console.Display;
+import dev.merlon.console.Form;
+import dev.merlon.console.Link;
+import dev.merlon.console.Pages;
+import dev.merlon.domain.Kind;
 import dev.merlon.domain.packages.CveIds;
 import dev.merlon.findings.query.Facet;
 import dev.merlon.findings.query.FacetService;
@@ -16,29 +17,25 @@ import dev.merlon.findings.query.FacetValue;
 import dev.merlon.findings.query.FindingCriteria;
 import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.findings.query.FindingService;
-import dev.merlon.console.Form;
-import org.springframework.web.bind.annotation.GetMapping;
+import dev.merlon.identity.AccessScope;
+import dev.merlon.identity.Caller;
+import dev.merlon.identity.Permission;
+import dev.merlon.identity.Requires;
+import dev.merlon.infra.errors.MerlonException;
+import dev.merlon.infra.paging.Page;
+import dev.merlon.infra.paging.Pager;
 import dev.merlon.inventory.InventoryService;
-import dev.merlon.domain.Kind;
-import dev.merlon.console.Link;
+import dev.merlon.inventory.OccurrenceFilter;
+import dev.merlon.inventory.PackageOccurrence;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.merlon.infra.errors.MerlonException;
-import dev.merlon.inventory.OccurrenceFilter;
-import dev.merlon.inventory.PackageOccurrence;
-import dev.merlon.infra.paging.Pager;
-import dev.merlon.console.Pages;
-import dev.merlon.identity.Permission;
-import dev.merlon.catalog.RepositoryService;
-import dev.merlon.identity.Requires;
-import dev.merlon.catalog.ScopeParameters;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
-
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.servlet.View;
-import dev.merlon.catalog.Repository;
+
 /** Answers "where do we run this package?". */
 @Controller
 class PackagePageController {
@@ -56,8 +53,15 @@ class PackagePageController {
     private final Pager pager;
     private final Pages pages;
 
-    PackagePageController(InventoryService inventory, RepositoryService repositories, FindingService findings, FacetService facets,
-            AdvisoryLookupService advisories, AccessScopeResolver scopes, Pager pager, Pages pages) {
+    PackagePageController(
+            InventoryService inventory,
+            RepositoryService repositories,
+            FindingService findings,
+            FacetService facets,
+            AdvisoryLookupService advisories,
+            AccessScopeResolver scopes,
+            Pager pager,
+            Pages pages) {
         this.inventory = inventory;
         this.repositories = repositories;
         this.findings = findings;
@@ -77,7 +81,8 @@ class PackagePageController {
         AccessScope access = repository == null ? wider : wider.narrowedTo(Set.of(repository.id()), false);
         String name = query.optional("q");
         if (name != null && (CveIds.isCve(name.toUpperCase(Locale.ROOT)) || advisories.exists(name, wider))) {
-            return Pages.redirect(Link.to(AdvisoryPageController.PATH).with("q", name).url());
+            return Pages.redirect(
+                    Link.to(AdvisoryPageController.PATH).with("q", name).url());
         }
         Page<PackageOccurrence> found = new Page<>(List.of(), "");
         String rangeError = "";
@@ -93,8 +98,11 @@ class PackagePageController {
         long openFindings = name == null ? 0 : findings.count(open.with(FindingQuery.PACKAGES, List.of(name)), access);
         List<FacetValue> mostVulnerable = name != null
                 ? List.of()
-                : facets.count(Facet.PACKAGE, open.with(FindingQuery.KINDS, Set.of(Kind.DEPENDENCY)), access, MAX_VULNERABLE);
-        return pages.show("packages/search", Map.of("view", new PackageSearchView(repository, found, rangeError, openFindings, mostVulnerable)));
+                : facets.count(
+                        Facet.PACKAGE, open.with(FindingQuery.KINDS, Set.of(Kind.DEPENDENCY)), access, MAX_VULNERABLE);
+        return pages.show(
+                "packages/search",
+                Map.of("view", new PackageSearchView(repository, found, rangeError, openFindings, mostVulnerable)));
     }
 
     /** Versions compare only within one package, so with a range the text must be a whole name. */
@@ -103,9 +111,22 @@ class PackagePageController {
         String range = name == null ? null : query.optional("range");
         boolean isWholeName = range != null || query.isChecked("exact");
         OccurrenceFilter filter = new OccurrenceFilter(
-                isWholeName ? Stream.ofNullable(name).toList() : List.of(), isWholeName ? null : name,
-                List.of(), range, null, List.of(), List.of(), query.values("repositoryIds"), List.of(), List.of(), null);
+                isWholeName ? Stream.ofNullable(name).toList() : List.of(),
+                isWholeName ? null : name,
+                List.of(),
+                range,
+                null,
+                List.of(),
+                List.of(),
+                query.values("repositoryIds"),
+                List.of(),
+                List.of(),
+                null);
         boolean onlyActive = !query.isChecked("removed");
-        return inventory.page(filter, onlyActive, access, pager.request(query.page(PAGE_SIZE), List.of("packages", filter, onlyActive)));
+        return inventory.page(
+                filter,
+                onlyActive,
+                access,
+                pager.request(query.page(PAGE_SIZE), List.of("packages", filter, onlyActive)));
     }
 }

@@ -1,42 +1,42 @@
 package dev.merlon.console.packages;
 
-import dev.merlon.identity.AccessScope;
+import static java.util.Objects.requireNonNull;
+
 import dev.merlon.catalog.AccessScopeResolver;
-import dev.merlon.identity.Caller;
-import org.springframework.stereotype.Controller;
-import dev.merlon.infra.web.Download;
-import dev.merlon.inventory.ExportSubject;
-import dev.merlon.inventory.ExportSubjectResolver;
+import dev.merlon.catalog.ScopeParameters;
 import dev.merlon.console.Form;
-import org.springframework.web.bind.annotation.GetMapping;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
+import dev.merlon.console.Pages;
+import dev.merlon.console.repositories.RepositoryLinks;
+import dev.merlon.findings.vex.VexExportService;
+import dev.merlon.findings.vex.VexFormat;
+import dev.merlon.identity.AccessScope;
+import dev.merlon.identity.Caller;
+import dev.merlon.identity.Permission;
+import dev.merlon.identity.Requires;
+import dev.merlon.imports.ImportService;
 import dev.merlon.imports.request.ImportParameters;
 import dev.merlon.imports.request.ImportRequest;
-import dev.merlon.imports.ImportService;
-import dev.merlon.console.Link;
-import java.util.List;
-import java.util.Map;
-import dev.merlon.console.Pages;
-import dev.merlon.identity.Permission;
-import org.springframework.web.bind.annotation.PostMapping;
+import dev.merlon.imports.streams.SbomSourceFinder;
+import dev.merlon.infra.errors.Validate;
+import dev.merlon.infra.web.Download;
+import dev.merlon.infra.web.ServerUrl;
 import dev.merlon.infra.web.request.QueryString;
-import dev.merlon.console.repositories.RepositoryLinks;
-import dev.merlon.identity.Requires;
+import dev.merlon.infra.web.request.Upload;
+import dev.merlon.infra.web.request.UploadReceiver;
+import dev.merlon.inventory.ExportSubject;
+import dev.merlon.inventory.ExportSubjectResolver;
 import dev.merlon.inventory.sbom.SbomExportService;
 import dev.merlon.inventory.sbom.SbomFormat;
 import dev.merlon.inventory.sbom.SbomSource;
-import dev.merlon.imports.streams.SbomSourceFinder;
-import dev.merlon.catalog.ScopeParameters;
-import dev.merlon.infra.web.ServerUrl;
-import dev.merlon.infra.web.request.Upload;
-import dev.merlon.infra.web.request.UploadReceiver;
-import dev.merlon.infra.errors.Validate;
-import dev.merlon.findings.vex.VexExportService;
-import dev.merlon.findings.vex.VexFormat;
-
-import static java.util.Objects.requireNonNull;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.List;
+import java.util.Map;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.servlet.View;
+
 /** Downloads SBOMs and VEX documents, and uploads VEX documents. */
 @Controller
 class SbomAndVexPageController {
@@ -51,8 +51,15 @@ class SbomAndVexPageController {
     private final AccessScopeResolver scopes;
     private final Pages pages;
 
-    SbomAndVexPageController(ExportSubjectResolver subjects, SbomSourceFinder sources, SbomExportService sboms, VexExportService vex,
-            ImportService importer, UploadReceiver uploads, AccessScopeResolver scopes, Pages pages) {
+    SbomAndVexPageController(
+            ExportSubjectResolver subjects,
+            SbomSourceFinder sources,
+            SbomExportService sboms,
+            VexExportService vex,
+            ImportService importer,
+            UploadReceiver uploads,
+            AccessScopeResolver scopes,
+            Pages pages) {
         this.subjects = subjects;
         this.sources = sources;
         this.sboms = sboms;
@@ -85,10 +92,12 @@ class SbomAndVexPageController {
         SbomFormat sbomFormat = document.sbom;
         if (sbomFormat != null) {
             SbomSource source = sources.find(subject, query.optional("image"), query.optional("branch") != null);
-            new Download(response, sbomFormat.contentType, sbomFormat.fileName).send(file -> sboms.export(source, sbomFormat, file::openBytes));
+            new Download(response, sbomFormat.contentType, sbomFormat.fileName)
+                    .send(file -> sboms.export(source, sbomFormat, file::openBytes));
         } else {
             VexFormat format = requireNonNull(document.vex);
-            new Download(response, format.contentType, format.fileName).sendBytes(vex.export(subject, format, scopes.resolve(caller, ScopeParameters.NONE)));
+            new Download(response, format.contentType, format.fileName)
+                    .sendBytes(vex.export(subject, format, scopes.resolve(caller, ScopeParameters.NONE)));
         }
     }
 
@@ -102,13 +111,15 @@ class SbomAndVexPageController {
     @Requires(Permission.APPROVE)
     View uploadVex(Caller caller, HttpServletRequest http) {
         ImportParameters parameters = new QueryString(http).toRecord(ImportParameters.class);
-        ImportRequest request = importer.validate(parameters, ScopeParameters.NONE, caller, ServerUrl.ofCurrentRequest());
+        ImportRequest request =
+                importer.validate(parameters, ScopeParameters.NONE, caller, ServerUrl.ofCurrentRequest());
         if (parameters.repository() != null) {
             // An import would register a mistyped name as a new repository.
             subjects.resolve(parameters.repository(), null, null, scopes.resolve(caller, ScopeParameters.NONE));
         }
         try (Upload upload = uploads.spool(http)) {
-            return Pages.redirect(RepositoryLinks.IMPORTS + "/" + importer.importFile(request, upload.file(), null, null).id());
+            return Pages.redirect(RepositoryLinks.IMPORTS + "/"
+                    + importer.importFile(request, upload.file(), null, null).id());
         }
     }
 

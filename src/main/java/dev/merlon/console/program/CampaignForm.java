@@ -1,19 +1,19 @@
 package dev.merlon.console.program;
 
-import dev.merlon.findings.query.BranchScope;
-import dev.merlon.program.campaigns.CampaignRecord;
-import java.time.temporal.ChronoUnit;
 import dev.merlon.console.Display;
-import java.time.Duration;
-import dev.merlon.findings.query.FindingType;
 import dev.merlon.console.Form;
-import java.util.HashMap;
-import java.time.Instant;
 import dev.merlon.domain.Kind;
+import dev.merlon.domain.Severity;
+import dev.merlon.findings.query.BranchScope;
+import dev.merlon.findings.query.FindingType;
+import dev.merlon.program.campaigns.CampaignRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.merlon.domain.Severity;
 
 /** Reads a campaign's form into the fields of {@link CampaignSettings}. */
 final class CampaignForm {
@@ -21,7 +21,9 @@ final class CampaignForm {
 
     static Map<String, @Nullable Object> readWithCriteria(Form form) {
         Map<String, @Nullable Object> fields = readCommon(form);
-        fields.put("types", form.choices("types", Kind.class).stream().map(FindingType::of).toList());
+        fields.put(
+                "types",
+                form.choices("types", Kind.class).stream().map(FindingType::of).toList());
         fields.put("severity", form.choices("severity", Severity.class));
         fields.put("teamIDs", form.values("teamIDs"));
         fields.put("repositoryNames", form.words("repositoryNames"));
@@ -50,7 +52,14 @@ final class CampaignForm {
         fields.put("title", form.text("title"));
         fields.put("description", form.optional("description"));
         fields.put("owner", form.optional("owner"));
-        fields.put("endDate", lastDay == null ? null : lastDay.truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1)).minusSeconds(1).toString());
+        fields.put(
+                "endDate",
+                lastDay == null
+                        ? null
+                        : lastDay.truncatedTo(ChronoUnit.DAYS)
+                                .plus(Duration.ofDays(1))
+                                .minusSeconds(1)
+                                .toString());
         return fields;
     }
 }

@@ -1,10 +1,10 @@
 package dev.merlon.console.program;
 
-import java.util.stream.Collectors;
 import dev.merlon.program.investigations.ExposurePeriod;
 import dev.merlon.program.investigations.Investigation;
 import dev.merlon.program.investigations.InvestigationRecord;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -31,7 +31,8 @@ public record InvestigationView(InvestigationRecord investigation) {
         Investigation.GeneralInfo info = investigation.generalInfo();
         return Stream.concat(
                         info.cveIds().stream(),
-                        info.affectedPackages().stream().map(each -> (each.name() + " " + Objects.toString(each.affectedRange(), "")).strip()))
+                        info.affectedPackages().stream()
+                                .map(each -> (each.name() + " " + Objects.toString(each.affectedRange(), "")).strip()))
                 .collect(Collectors.joining("; "));
     }
 

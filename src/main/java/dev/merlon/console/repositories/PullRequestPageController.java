@@ -1,37 +1,36 @@
 package dev.merlon.console.repositories;
 
-import dev.merlon.infra.paging.Page;
-
-import dev.merlon.identity.AccessScope;
+import com.google.common.collect.Maps;
 import dev.merlon.catalog.AccessScopeResolver;
-import dev.merlon.identity.Caller;
-import org.springframework.stereotype.Controller;
+import dev.merlon.catalog.Repository;
+import dev.merlon.catalog.RepositoryService;
+import dev.merlon.catalog.ScopeParameters;
+import dev.merlon.console.Form;
+import dev.merlon.console.Pages;
 import dev.merlon.findings.Finding;
+import dev.merlon.findings.gate.GateFinding;
 import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.findings.query.FindingService;
-import dev.merlon.console.Form;
-import dev.merlon.findings.gate.GateFinding;
-import org.springframework.web.bind.annotation.GetMapping;
 import dev.merlon.findings.streams.LastScanService;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.merlon.infra.paging.Pager;
-import dev.merlon.console.Pages;
-import org.springframework.web.bind.annotation.PathVariable;
+import dev.merlon.identity.AccessScope;
+import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
+import dev.merlon.identity.Requires;
+import dev.merlon.infra.paging.Page;
+import dev.merlon.infra.paging.Pager;
 import dev.merlon.pullrequests.PullRequestService;
 import dev.merlon.pullrequests.PullRequestVerdict;
-import dev.merlon.catalog.RepositoryService;
-import dev.merlon.identity.Requires;
 import dev.merlon.pullrequests.ScannedPullRequest;
-import dev.merlon.catalog.ScopeParameters;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.UUID;
-
+import java.util.stream.Stream;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.servlet.View;
-import dev.merlon.catalog.Repository;
+
 /** A repository's pull requests, and what blocks one of them. */
 @Controller
 class PullRequestPageController {
@@ -47,8 +46,14 @@ class PullRequestPageController {
     private final Pager pager;
     private final Pages pages;
 
-    PullRequestPageController(RepositoryService repositories, PullRequestService pullRequests, FindingService findings,
-            LastScanService lastScans, AccessScopeResolver scopes, Pager pager, Pages pages) {
+    PullRequestPageController(
+            RepositoryService repositories,
+            PullRequestService pullRequests,
+            FindingService findings,
+            LastScanService lastScans,
+            AccessScopeResolver scopes,
+            Pager pager,
+            Pages pages) {
         this.repositories = repositories;
         this.pullRequests = pullRequests;
         this.findings = findings;
@@ -82,9 +87,12 @@ class PullRequestPageController {
         Map<UUID, Finding> details = Maps.uniqueIndex(
                 findings.findByIds(blocking, FindingQuery.ALL.with(FindingQuery.PULL_REQUEST, number), access),
                 finding -> finding.id().value());
-        return pages.show("repositories/pullRequest", Map.of(
-                "view", new PullRequestView(repository, number, verdict, details),
-                "scans", new Page<>(lastScans.findOfPullRequest(repository.id(), number, MAX_SCANS), ""),
-                "withImports", scopes.narrowToWholeRepositories(access.narrowedTo(Set.of(repository.id()), false))));
+        return pages.show(
+                "repositories/pullRequest",
+                Map.of(
+                        "view", new PullRequestView(repository, number, verdict, details),
+                        "scans", new Page<>(lastScans.findOfPullRequest(repository.id(), number, MAX_SCANS), ""),
+                        "withImports",
+                                scopes.narrowToWholeRepositories(access.narrowedTo(Set.of(repository.id()), false))));
     }
 }

@@ -1,28 +1,30 @@
 package dev.merlon.console.repositories;
 
-import dev.merlon.pullrequests.CheckSummary;
-import java.util.stream.Collectors;
-import dev.merlon.findings.Finding;
+import static java.util.Objects.requireNonNull;
+
+import dev.merlon.catalog.Repository;
 import dev.merlon.console.FindingLinks;
+import dev.merlon.console.Link;
+import dev.merlon.domain.Kind;
+import dev.merlon.findings.Finding;
 import dev.merlon.findings.FindingSummary;
 import dev.merlon.findings.gate.GateFinding;
-import dev.merlon.domain.Kind;
-import dev.merlon.console.Link;
+import dev.merlon.pullrequests.CheckSummary;
+import dev.merlon.pullrequests.PullRequestVerdict;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.merlon.pullrequests.PullRequestVerdict;
-import org.apache.commons.lang3.StringUtils;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
-import static java.util.Objects.requireNonNull;
-import dev.merlon.catalog.Repository;
 /**
  * A pull request's verdict, with advice on each finding that blocks it.
  *
  * @param blocking the blocking findings that are listed, by id
  */
-public record PullRequestView(Repository repository, String number, PullRequestVerdict verdict, Map<UUID, Finding> blocking) {
+public record PullRequestView(
+        Repository repository, String number, PullRequestVerdict verdict, Map<UUID, Finding> blocking) {
     private static final int MAX_UPGRADES = 5;
     private static final int MAX_MESSAGE_LENGTH = 600;
 
@@ -30,7 +32,9 @@ public record PullRequestView(Repository repository, String number, PullRequestV
     public static @Nullable String urlOf(CheckSummary.Section section, @Nullable String pullRequest) {
         return section.count() > section.worst().size()
                 ? null
-                : FindingLinks.ofIds(Link.FINDINGS.with("pullRequest", pullRequest), section.worst().stream().map(GateFinding::id).toList());
+                : FindingLinks.ofIds(
+                        Link.FINDINGS.with("pullRequest", pullRequest),
+                        section.worst().stream().map(GateFinding::id).toList());
     }
 
     public static String locationOf(GateFinding finding) {
@@ -38,7 +42,9 @@ public record PullRequestView(Repository repository, String number, PullRequestV
     }
 
     public String addedFindingsUrl() {
-        return FindingLinks.ofRepository(repository.id()).with("pullRequest", number).url();
+        return FindingLinks.ofRepository(repository.id())
+                .with("pullRequest", number)
+                .url();
     }
 
     public String allowlistUrl(GateFinding finding) {
@@ -52,7 +58,9 @@ public record PullRequestView(Repository repository, String number, PullRequestV
     /** What the scanner says is wrong, unless the title has already said it. */
     public String messageOf(GateFinding listed) {
         Finding finding = blocking.get(listed.id());
-        String message = finding == null || listed.kind().hasPackages() ? "" : finding.summary().message();
+        String message = finding == null || listed.kind().hasPackages()
+                ? ""
+                : finding.summary().message();
         return message.strip().equals(listed.title()) ? "" : StringUtils.abbreviate(message, MAX_MESSAGE_LENGTH);
     }
 
@@ -62,21 +70,31 @@ public record PullRequestView(Repository repository, String number, PullRequestV
     }
 
     public String adviceOn(GateFinding listed) {
-        if (listed.kind().has(Kind.Trait.LEAKED) || requireNonNull(verdict.summary()).secrets().contains(listed.id())) {
+        if (listed.kind().has(Kind.Trait.LEAKED)
+                || requireNonNull(verdict.summary()).secrets().contains(listed.id())) {
             return "Deleting it does not help, since it stays in the history. Revoke or rotate it, and then allowlist the finding.";
         }
-        return listed.advisories().isEmpty() ? "Change the flagged code, and push. The next scan clears it." : upgradesFor(listed);
+        return listed.advisories().isEmpty()
+                ? "Change the flagged code, and push. The next scan clears it."
+                : upgradesFor(listed);
     }
 
     private String upgradesFor(GateFinding listed) {
         Finding finding = blocking.get(listed.id());
-        FindingSummary.Dependency dependency = finding == null ? FindingSummary.Dependency.NONE : finding.summary().dependency();
-        List<GateFinding.Advisory> fixable = listed.advisories().stream().filter(advisory -> !advisory.fixedVersion().isEmpty()).toList();
+        FindingSummary.Dependency dependency = finding == null
+                ? FindingSummary.Dependency.NONE
+                : finding.summary().dependency();
+        List<GateFinding.Advisory> fixable = listed.advisories().stream()
+                .filter(advisory -> !advisory.fixedVersion().isEmpty())
+                .toList();
         if (fixable.isEmpty()) {
             return "No version is known to fix it. Replace the package, or allowlist the finding if it does not affect you.";
         }
         List<String> upgrades = dependency.suggestedVersion().isEmpty()
-                ? fixable.stream().map(advisory -> advisory.packageName() + " to " + advisory.fixedVersion()).distinct().toList()
+                ? fixable.stream()
+                        .map(advisory -> advisory.packageName() + " to " + advisory.fixedVersion())
+                        .distinct()
+                        .toList()
                 : List.of(dependency.name() + " to " + dependency.suggestedVersion());
         return upgrades.stream().limit(MAX_UPGRADES).collect(Collectors.joining(", ", "Upgrade ", ""))
                 + (upgrades.size() > MAX_UPGRADES ? ", and others that the finding lists." : ".")

@@ -1,17 +1,17 @@
 package dev.merlon.console.repositories;
 
-import java.util.stream.Collectors;
 import dev.merlon.console.Display;
-import dev.merlon.imports.history.ImportReceipt;
 import dev.merlon.console.Link;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.merlon.findings.vex.VexSummary;
+import dev.merlon.imports.history.ImportReceipt;
 import dev.merlon.pullrequests.PullRequestVerdict;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import java.util.UUID;
-import dev.merlon.findings.vex.VexSummary;
+import org.jspecify.annotations.Nullable;
 
 /** Puts an import's receipt into words. */
 public record ReceiptView(ImportReceipt receipt) {
@@ -20,13 +20,17 @@ public record ReceiptView(ImportReceipt receipt) {
     }
 
     public String name() {
-        return receipt.vex() != null ? "VEX document" : receipt.tools().isEmpty() ? receipt.format() : String.join(", ", receipt.tools());
+        return receipt.vex() != null
+                ? "VEX document"
+                : receipt.tools().isEmpty() ? receipt.format() : String.join(", ", receipt.tools());
     }
 
     /** The pull request or branch that was scanned, or empty text. */
     public String ref() {
         ImportReceipt.Request request = receipt.request();
-        return StringUtils.isEmpty(request.pullRequest()) ? Objects.toString(request.branch(), "") : "Pull request " + request.pullRequest();
+        return StringUtils.isEmpty(request.pullRequest())
+                ? Objects.toString(request.branch(), "")
+                : "Pull request " + request.pullRequest();
     }
 
     /** For example, "3 new, 1 fixed". */
@@ -51,13 +55,17 @@ public record ReceiptView(ImportReceipt receipt) {
                 .with("scanId", receipt.id())
                 .with("repositoryIds", receipt.repositoryId())
                 .with("pullRequest", pullRequest)
-                .with("branch", StringUtils.isEmpty(pullRequest) ? receipt.request().branch() : null)
+                .with(
+                        "branch",
+                        StringUtils.isEmpty(pullRequest) ? receipt.request().branch() : null)
                 .url();
     }
 
     public @Nullable String pullRequestUrl() {
         UUID repositoryId = receipt.repositoryId();
         String number = receipt.request().pullRequest();
-        return repositoryId == null || number == null || number.isEmpty() ? null : PullRequestVerdict.pagePath(repositoryId, number);
+        return repositoryId == null || number == null || number.isEmpty()
+                ? null
+                : PullRequestVerdict.pagePath(repositoryId, number);
     }
 }

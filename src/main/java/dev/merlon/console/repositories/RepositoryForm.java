@@ -1,20 +1,20 @@
 package dev.merlon.console.repositories;
 
+import com.google.common.primitives.Longs;
 import dev.merlon.catalog.Criticality;
+import dev.merlon.catalog.NetworkExposure;
+import dev.merlon.catalog.Platform;
+import dev.merlon.catalog.Repository;
+import dev.merlon.catalog.RepositoryNamespace;
 import dev.merlon.console.Form;
+import dev.merlon.infra.errors.MerlonException;
 import java.util.HashMap;
 import java.util.List;
-import com.google.common.primitives.Longs;
 import java.util.Map;
-import dev.merlon.infra.errors.MerlonException;
-import dev.merlon.catalog.NetworkExposure;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.merlon.catalog.Platform;
-import dev.merlon.catalog.RepositoryNamespace;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-import dev.merlon.catalog.Repository;
 /**
  * The fields of a repository's form, under the names of {@link RepositorySettings}.
  *
@@ -22,9 +22,15 @@ import dev.merlon.catalog.Repository;
  * @param ownerHostId the id of its organisation, group or workspace there
  */
 public record RepositoryForm(
-        Platform platform, String name, @Nullable String defaultBranch, @Nullable String cloneUrl,
-        @Nullable NetworkExposure networkExposure, @Nullable Criticality criticality, List<String> teamIds,
-        @Nullable String hostId, @Nullable String ownerHostId) {
+        Platform platform,
+        String name,
+        @Nullable String defaultBranch,
+        @Nullable String cloneUrl,
+        @Nullable NetworkExposure networkExposure,
+        @Nullable Criticality criticality,
+        List<String> teamIds,
+        @Nullable String hostId,
+        @Nullable String ownerHostId) {
 
     public static RepositoryForm empty(Platform platform) {
         return new RepositoryForm(platform, "", null, null, null, null, List.of(), null, null);
@@ -32,16 +38,30 @@ public record RepositoryForm(
 
     static RepositoryForm of(Repository repository, List<UUID> teamIds) {
         RepositoryNamespace owner = repository.owner();
-        return new RepositoryForm(repository.platform(), repository.name(), repository.defaultBranch(), repository.cloneUrl(),
-                repository.networkExposure(), repository.criticality(), teamIds.stream().map(UUID::toString).sorted().toList(),
-                repository.hostId(), owner == null ? null : owner.hostId());
+        return new RepositoryForm(
+                repository.platform(),
+                repository.name(),
+                repository.defaultBranch(),
+                repository.cloneUrl(),
+                repository.networkExposure(),
+                repository.criticality(),
+                teamIds.stream().map(UUID::toString).sorted().toList(),
+                repository.hostId(),
+                owner == null ? null : owner.hostId());
     }
 
     static RepositoryForm read(Form form, Platform platform) {
         RepositoryForm names = empty(platform);
-        return new RepositoryForm(platform, form.text("name").strip(), form.optional("defaultBranch"), form.optional("cloneUrl"),
-                form.choice("networkExposure", NetworkExposure.class), form.choice("criticality", Criticality.class),
-                form.values("teamIds").stream().sorted().toList(), names.readId(form, names.hostIdField()), names.readId(form, names.ownerHostIdField()));
+        return new RepositoryForm(
+                platform,
+                form.text("name").strip(),
+                form.optional("defaultBranch"),
+                form.optional("cloneUrl"),
+                form.choice("networkExposure", NetworkExposure.class),
+                form.choice("criticality", Criticality.class),
+                form.values("teamIds").stream().sorted().toList(),
+                names.readId(form, names.hostIdField()),
+                names.readId(form, names.ownerHostIdField()));
     }
 
     /** Returns empty text for GitLab. */

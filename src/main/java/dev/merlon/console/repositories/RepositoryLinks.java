@@ -1,10 +1,9 @@
 package dev.merlon.console.repositories;
 
 import dev.merlon.console.Option;
-
-import java.util.List;
 import dev.merlon.console.PageContext;
 import dev.merlon.identity.Permission;
+import java.util.List;
 import java.util.UUID;
 
 /** The addresses of the pages about repositories. */
@@ -27,7 +26,7 @@ public final class RepositoryLinks {
                 new Option(path + "/pull-requests", "Pull requests"),
                 new Option(path + "/imports", "Imports"),
                 new Option(path + "/policy", "Policy"),
-new Option(path + "/settings", "Settings"));
+                new Option(path + "/settings", "Settings"));
         return page.may(Permission.ADMIN) ? tabs : tabs.subList(0, tabs.size() - 1);
     }
 

@@ -1,19 +1,19 @@
 package dev.merlon.console.repositories;
-import dev.merlon.console.Option;
 
+import dev.merlon.catalog.LicensePolicy;
+import dev.merlon.catalog.Policy;
 import dev.merlon.console.Display;
 import dev.merlon.console.Form;
-import java.util.stream.IntStream;
+import dev.merlon.console.Option;
 import dev.merlon.domain.Kind;
-import dev.merlon.catalog.LicensePolicy;
-import java.util.List;
-import dev.merlon.infra.errors.MerlonException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.merlon.catalog.Policy;
 import dev.merlon.domain.Severity;
-import java.util.stream.Stream;
+import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.errors.Validate;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The form of a repository's own policy. What it leaves empty comes from the default. Rules have one row each, and a blank one. */
 public final class RepositoryPolicyForm {
@@ -23,7 +23,10 @@ public final class RepositoryPolicyForm {
 
     /** Returns the label of the choice that keeps the default, such as "Default: High". */
     public static String inherited(@Nullable Object value) {
-        return "Default: " + (value instanceof Enum<?> constant ? Display.label(constant) : value instanceof Boolean isOn ? (isOn ? "Yes" : "No") : Objects.toString(value, "None"));
+        return "Default: "
+                + (value instanceof Enum<?> constant
+                        ? Display.label(constant)
+                        : value instanceof Boolean isOn ? (isOn ? "Yes" : "No") : Objects.toString(value, "None"));
     }
 
     public static String lines(@Nullable List<String> entries) {
@@ -33,29 +36,50 @@ public final class RepositoryPolicyForm {
     /** The stored policy says how many rows the form had. */
     static Policy read(Form form, Policy stored) {
         List<Policy.IgnoreRule> ignoreRules = filledRows(form, "ignore", stored.ignoreRules())
-                .map(row -> new Policy.IgnoreRule(form.choice(row + "kind", Kind.class), form.optional(row + "rule"), form.optional(row + "path"), form.text(row + "reason")))
+                .map(row -> new Policy.IgnoreRule(
+                        form.choice(row + "kind", Kind.class),
+                        form.optional(row + "rule"),
+                        form.optional(row + "path"),
+                        form.text(row + "reason")))
                 .toList();
         List<Policy.SeverityRule> severityRules = filledRows(form, "severity", stored.severityRules())
-                .map(row -> new Policy.SeverityRule(form.choice(row + "kind", Kind.class), form.optional(row + "rule"), form.optional(row + "path"),
-                        form.choice(row + "severity", Severity.class), form.optional(row + "reason")))
+                .map(row -> new Policy.SeverityRule(
+                        form.choice(row + "kind", Kind.class),
+                        form.optional(row + "rule"),
+                        form.optional(row + "path"),
+                        form.choice(row + "severity", Severity.class),
+                        form.optional(row + "reason")))
                 .toList();
-        LicensePolicy licenses = new LicensePolicy(form.lines("allow"), form.lines("deny"), flag(form, "denyUnknown"), flag(form, "ignoreDevelopment"));
+        LicensePolicy licenses = new LicensePolicy(
+                form.lines("allow"), form.lines("deny"), flag(form, "denyUnknown"), flag(form, "ignoreDevelopment"));
         return new Policy(
                 form.choice("failOn", Severity.class),
-                isOwn(form, "hasIgnoreRules", "ignore rules", stored.ignoreRules() == null && !ignoreRules.isEmpty()) ? ignoreRules : null,
-                isOwn(form, "hasSeverityRules", "severity rules", stored.severityRules() == null && !severityRules.isEmpty()) ? severityRules : null,
+                isOwn(form, "hasIgnoreRules", "ignore rules", stored.ignoreRules() == null && !ignoreRules.isEmpty())
+                        ? ignoreRules
+                        : null,
+                isOwn(
+                                form,
+                                "hasSeverityRules",
+                                "severity rules",
+                                stored.severityRules() == null && !severityRules.isEmpty())
+                        ? severityRules
+                        : null,
                 flag(form, "allowlistByPullRequest"),
                 flag(form, "allowlistByModel"),
                 form.choice("allowlistApprovalFrom", Severity.class),
                 form.number("allowlistMaxDays"),
                 flag(form, "pullRequestChecks"),
-                isOwn(form, "hasLicenses", "licence rules", stored.licenses() == null && licenses.hasRules()) ? licenses : null);
+                isOwn(form, "hasLicenses", "licence rules", stored.licenses() == null && licenses.hasRules())
+                        ? licenses
+                        : null);
     }
 
     /** Rules that were typed without ticking their box would otherwise be lost. */
     private static boolean isOwn(Form form, String box, String what, boolean hasNewRules) {
         if (hasNewRules && !form.isChecked(box)) {
-            throw MerlonException.invalid("tick this box to give the repository its own " + what + ", or clear what you typed").with("name", box);
+            throw MerlonException.invalid(
+                            "tick this box to give the repository its own " + what + ", or clear what you typed")
+                    .with("name", box);
         }
         return form.isChecked(box);
     }
@@ -64,7 +88,8 @@ public final class RepositoryPolicyForm {
     private static Stream<String> filledRows(Form form, String list, @Nullable List<?> stored) {
         return IntStream.rangeClosed(0, stored == null ? 0 : stored.size())
                 .mapToObj(index -> list + index + ".")
-                .filter(row -> Stream.of("kind", "rule", "path", "severity", "reason").anyMatch(field -> form.optional(row + field) != null));
+                .filter(row -> Stream.of("kind", "rule", "path", "severity", "reason")
+                        .anyMatch(field -> form.optional(row + field) != null));
     }
 
     private static @Nullable Boolean flag(Form form, String name) {

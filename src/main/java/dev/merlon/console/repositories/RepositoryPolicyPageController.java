@@ -1,27 +1,27 @@
 package dev.merlon.console.repositories;
 
-import dev.merlon.identity.AccessScope;
-import dev.merlon.catalog.AccessScopeResolver;
 import dev.merlon.audit.Audited;
-import dev.merlon.identity.Caller;
-import org.springframework.stereotype.Controller;
-import dev.merlon.console.Form;
-import org.springframework.web.bind.annotation.GetMapping;
-import tools.jackson.databind.json.JsonMapper;
-import java.util.Map;
-import dev.merlon.console.Pages;
-import org.springframework.web.bind.annotation.PathVariable;
-import dev.merlon.identity.Permission;
+import dev.merlon.catalog.AccessScopeResolver;
 import dev.merlon.catalog.Policy;
 import dev.merlon.catalog.PolicyService;
-import org.springframework.web.bind.annotation.PostMapping;
+import dev.merlon.catalog.Repository;
 import dev.merlon.catalog.RepositoryService;
 import dev.merlon.catalog.RepositorySettings;
-import dev.merlon.identity.Requires;
 import dev.merlon.catalog.ScopeParameters;
-
+import dev.merlon.console.Form;
+import dev.merlon.console.Pages;
+import dev.merlon.identity.AccessScope;
+import dev.merlon.identity.Caller;
+import dev.merlon.identity.Permission;
+import dev.merlon.identity.Requires;
+import java.util.Map;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.servlet.View;
-import dev.merlon.catalog.Repository;
+import tools.jackson.databind.json.JsonMapper;
+
 /** Shows and changes what a repository's own policy sets differently from the default. */
 @Controller
 class RepositoryPolicyPageController {
@@ -33,7 +33,12 @@ class RepositoryPolicyPageController {
     private final JsonMapper json;
     private final Pages pages;
 
-    RepositoryPolicyPageController(RepositoryService repositories, PolicyService policies, AccessScopeResolver scopes, JsonMapper json, Pages pages) {
+    RepositoryPolicyPageController(
+            RepositoryService repositories,
+            PolicyService policies,
+            AccessScopeResolver scopes,
+            JsonMapper json,
+            Pages pages) {
         this.repositories = repositories;
         this.policies = policies;
         this.scopes = scopes;
@@ -57,6 +62,8 @@ class RepositoryPolicyPageController {
         form.requireUnchanged(repository.policy());
         Map<String, Policy> fields = Map.of("policyOverride", RepositoryPolicyForm.read(form, repository.policy()));
         repositories.update(repositoryId, json.convertValue(fields, RepositorySettings.class), access, caller);
-        return Pages.redirect(RepositoryLinks.of(repository.id()) + "/policy", "The policy has been saved. It also applies to existing findings.");
+        return Pages.redirect(
+                RepositoryLinks.of(repository.id()) + "/policy",
+                "The policy has been saved. It also applies to existing findings.");
     }
 }

@@ -1,32 +1,32 @@
 package dev.merlon.console.repositories;
 
-import dev.merlon.console.Option;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.merlon.catalog.AccessScopeResolver;
 import dev.merlon.audit.Audited;
-import dev.merlon.identity.Caller;
+import dev.merlon.catalog.AccessScopeResolver;
+import dev.merlon.catalog.Platform;
+import dev.merlon.catalog.Repository;
+import dev.merlon.catalog.RepositoryService;
+import dev.merlon.catalog.RepositorySettings;
+import dev.merlon.catalog.ScopeParameters;
 import dev.merlon.catalog.owners.CodeOwnersService;
-import org.springframework.stereotype.Controller;
+import dev.merlon.catalog.owners.TeamService;
 import dev.merlon.console.Form;
-import org.springframework.web.bind.annotation.GetMapping;
-import tools.jackson.databind.json.JsonMapper;
+import dev.merlon.console.Option;
+import dev.merlon.console.Pages;
+import dev.merlon.identity.Caller;
+import dev.merlon.identity.Permission;
+import dev.merlon.identity.Requires;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.merlon.console.Pages;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
-import dev.merlon.identity.Permission;
-import dev.merlon.catalog.Platform;
 import org.springframework.web.bind.annotation.PostMapping;
-import dev.merlon.catalog.RepositoryService;
-import dev.merlon.catalog.RepositorySettings;
-import dev.merlon.identity.Requires;
-import dev.merlon.catalog.ScopeParameters;
-import dev.merlon.catalog.owners.TeamService;
-
-import static java.util.Objects.requireNonNullElse;
 import org.springframework.web.servlet.View;
-import dev.merlon.catalog.Repository;
+import tools.jackson.databind.json.JsonMapper;
+
 /** Registers a repository, and changes its settings and its CODEOWNERS. */
 @Controller
 class RepositorySettingsPageController {
@@ -39,8 +39,13 @@ class RepositorySettingsPageController {
     private final JsonMapper json;
     private final Pages pages;
 
-    RepositorySettingsPageController(RepositoryService repositories, TeamService teams, CodeOwnersService codeOwners,
-            AccessScopeResolver scopes, JsonMapper json, Pages pages) {
+    RepositorySettingsPageController(
+            RepositoryService repositories,
+            TeamService teams,
+            CodeOwnersService codeOwners,
+            AccessScopeResolver scopes,
+            JsonMapper json,
+            Pages pages) {
         this.repositories = repositories;
         this.teams = teams;
         this.codeOwners = codeOwners;
@@ -60,7 +65,8 @@ class RepositorySettingsPageController {
     @Audited("register-repository")
     View register(Form form, Caller caller) {
         Platform platform = requireNonNullElse(form.choice("platform", Platform.class), Platform.GITHUB);
-        Map<String, @Nullable Object> fields = RepositoryForm.read(form, platform).changesFrom(RepositoryForm.empty(platform));
+        Map<String, @Nullable Object> fields =
+                RepositoryForm.read(form, platform).changesFrom(RepositoryForm.empty(platform));
         fields.put("platform", platform);
         Repository repository = repositories.register(json.convertValue(fields, RepositorySettings.class), caller);
         return Pages.redirect(RepositoryLinks.of(repository.id()), "The repository has been registered.");
@@ -70,11 +76,13 @@ class RepositorySettingsPageController {
     @Requires(Permission.ADMIN)
     View settingsPage(@PathVariable String repositoryId, Caller caller) {
         Repository repository = get(repositoryId, caller);
-        return pages.show("repositories/settings", Map.of(
-                "repository", repository,
-                "form", formOf(repository),
-                "teams", teamOptions(caller),
-                "codeOwners", codeOwnersOf(repository)));
+        return pages.show(
+                "repositories/settings",
+                Map.of(
+                        "repository", repository,
+                        "form", formOf(repository),
+                        "teams", teamOptions(caller),
+                        "codeOwners", codeOwnersOf(repository)));
     }
 
     @PostMapping(PATH)
@@ -84,21 +92,30 @@ class RepositorySettingsPageController {
         Repository repository = get(repositoryId, caller);
         RepositoryForm stored = formOf(repository);
         form.requireUnchanged(stored);
-        return update(repository, RepositoryForm.read(form, repository.platform()).changesFrom(stored), caller, "The repository has been saved.");
+        return update(
+                repository,
+                RepositoryForm.read(form, repository.platform()).changesFrom(stored),
+                caller,
+                "The repository has been saved.");
     }
 
     @PostMapping(PATH + "/archive")
     @Requires(Permission.ADMIN)
     @Audited("change-repository")
     View archive(@PathVariable String repositoryId, Caller caller) {
-        return update(get(repositoryId, caller), Map.of("isArchived", true), caller, "The repository has been archived.");
+        return update(
+                get(repositoryId, caller), Map.of("isArchived", true), caller, "The repository has been archived.");
     }
 
     @PostMapping(PATH + "/restore")
     @Requires(Permission.ADMIN)
     @Audited("change-repository")
     View restore(@PathVariable String repositoryId, Caller caller) {
-        return update(get(repositoryId, caller), Map.of("isArchived", false), caller, "The repository has been restored. Its findings return with the next scans.");
+        return update(
+                get(repositoryId, caller),
+                Map.of("isArchived", false),
+                caller,
+                "The repository has been restored. Its findings return with the next scans.");
     }
 
     @PostMapping(PATH + "/codeowners")
@@ -112,7 +129,11 @@ class RepositorySettingsPageController {
     }
 
     private View update(Repository repository, Map<String, ?> fields, Caller caller, String notice) {
-        repositories.update(repository.id().toString(), json.convertValue(fields, RepositorySettings.class), scopes.resolve(caller, ScopeParameters.NONE), caller);
+        repositories.update(
+                repository.id().toString(),
+                json.convertValue(fields, RepositorySettings.class),
+                scopes.resolve(caller, ScopeParameters.NONE),
+                caller);
         return Pages.redirect(urlOf(repository), notice);
     }
 
@@ -121,11 +142,16 @@ class RepositorySettingsPageController {
     }
 
     private RepositoryForm formOf(Repository repository) {
-        return RepositoryForm.of(repository, teams.teamIdsByRepository(List.of(repository.id())).getOrDefault(repository.id(), List.of()));
+        return RepositoryForm.of(
+                repository,
+                teams.teamIdsByRepository(List.of(repository.id())).getOrDefault(repository.id(), List.of()));
     }
 
     private String codeOwnersOf(Repository repository) {
-        return codeOwners.find(repository.id()).map(CodeOwnersService.File::content).orElse("");
+        return codeOwners
+                .find(repository.id())
+                .map(CodeOwnersService.File::content)
+                .orElse("");
     }
 
     private List<Option> teamOptions(Caller caller) {

@@ -1,8 +1,6 @@
 package dev.merlon.findings.exceptions;
 
-import java.util.Map;
 import com.google.common.collect.Maps;
-
 import dev.merlon.audit.AuditContext;
 import dev.merlon.domain.Ids;
 import dev.merlon.findings.Actor;
@@ -17,6 +15,7 @@ import dev.merlon.tenancy.SubjectLocks;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -106,8 +105,8 @@ public class ExceptionService {
     public ExceptionRequest approve(String id, @Nullable String comment, AccessScope access, Actor approver) {
         ExceptionRequest request = getToReview(id, access, approver);
         if (hasLapsed(request)) {
-            throw MerlonException.conflict(
-                    "the request is for a term that ended at " + request.end() + ", so it can only be rejected or withdrawn");
+            throw MerlonException.conflict("the request is for a term that ended at " + request.end()
+                    + ", so it can only be rejected or withdrawn");
         }
         return decide(request, ExceptionStatus.APPROVED, comment, access, approver);
     }

@@ -1,9 +1,5 @@
 package dev.merlon.findings.exceptions;
 
-import java.util.HashMap;
-import java.util.Map;
-import org.springframework.jdbc.core.RowCallbackHandler;
-
 import dev.merlon.catalog.AccessScopeSql;
 import dev.merlon.findings.Actor;
 import dev.merlon.findings.decisions.Decision;
@@ -13,10 +9,13 @@ import dev.merlon.infra.StoredJson;
 import dev.merlon.infra.sql.Columns;
 import dev.merlon.infra.sql.Conditions;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Transactional;
@@ -160,10 +159,12 @@ class ExceptionTargetRepository {
     Map<UUID, UUID> findFirstFindings(List<UUID> requestIds, AccessScope access) {
         Conditions where = new Conditions().and("request_id = wanted");
         Map<UUID, UUID> first = new HashMap<>();
-        jdbc.sql("select wanted, finding_id from unnest(%s) wanted cross join lateral (select finding_id from %s order by number limit 1) first"
-                        .formatted(where.bind(requestIds.toArray(UUID[]::new)), inScope(where, access)))
+        jdbc.sql(
+                        "select wanted, finding_id from unnest(%s) wanted cross join lateral (select finding_id from %s order by number limit 1) first"
+                                .formatted(where.bind(requestIds.toArray(UUID[]::new)), inScope(where, access)))
                 .params(where.parameters())
-                .query((RowCallbackHandler) row -> first.put(row.getObject(1, UUID.class), row.getObject(2, UUID.class)));
+                .query((RowCallbackHandler)
+                        row -> first.put(row.getObject(1, UUID.class), row.getObject(2, UUID.class)));
         return first;
     }
 

@@ -1,7 +1,5 @@
 package dev.merlon.findings.metrics;
 
-import dev.merlon.leaks.PullRequestRef;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.merlon.catalog.AccessScopeSql;
@@ -10,6 +8,7 @@ import dev.merlon.domain.Severity;
 import dev.merlon.findings.query.StateFlag;
 import dev.merlon.identity.AccessScope;
 import dev.merlon.infra.sql.Conditions;
+import dev.merlon.leaks.PullRequestRef;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -34,13 +33,14 @@ public class FindingCountRepository {
         this.jdbc = jdbc;
     }
 
-    Map<UUID, FindingCounts> countByRepository(List<UUID> repositoryIds, Set<Kind> kinds, boolean onlyDefaultBranch, AccessScope access) {
+    Map<UUID, FindingCounts> countByRepository(
+            List<UUID> repositoryIds, Set<Kind> kinds, boolean onlyDefaultBranch, AccessScope access) {
         Map<UUID, FindingCounts> counts = new HashMap<>();
         repositoryIds.forEach(id -> counts.put(id, new FindingCounts()));
         Conditions where = new Conditions()
                 .and("kind = any(?)", kinds.stream().map(Kind::toString).toArray(String[]::new))
                 .and(StateFlag.PRIMARY.is(true))
-.and(StateFlag.ON_DEFAULT_BRANCH.is(onlyDefaultBranch ? true : null))
+                .and(StateFlag.ON_DEFAULT_BRANCH.is(onlyDefaultBranch ? true : null))
                 .and(StateFlag.RESOLVED.is(false));
         AccessScopeSql.restrictToOwners(
                 where, AccessScopeSql.teamFilters(access.withoutTeamFilters()), "finding_count");
@@ -78,9 +78,12 @@ public class FindingCountRepository {
     }
 
     Set<PullRequestRef> findPullRequestsWithOpenFindings(AccessScope access) {
-        Conditions where = new Conditions().and("level = 'STREAM' and pull_request <> ''").and(StateFlag.RESOLVED.is(false));
+        Conditions where =
+                new Conditions().and("level = 'STREAM' and pull_request <> ''").and(StateFlag.RESOLVED.is(false));
         AccessScopeSql.restrictFindings(where, access, "finding_count");
-        return jdbc.sql("select repository_id, pull_request from finding_count where %s group by 1, 2 having sum(findings) > 0".formatted(where))
+        return jdbc.sql(
+                        "select repository_id, pull_request from finding_count where %s group by 1, 2 having sum(findings) > 0"
+                                .formatted(where))
                 .params(where.parameters())
                 .query((row, index) -> new PullRequestRef(row.getObject(1, UUID.class), row.getString(2)))
                 .set();

@@ -1,15 +1,14 @@
 package dev.merlon.findings.metrics;
 
-import java.util.EnumSet;
-import dev.merlon.leaks.PullRequestRef;
-
 import dev.merlon.catalog.owners.Team;
 import dev.merlon.catalog.owners.TeamService;
 import dev.merlon.domain.Kind;
 import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.findings.query.Workflow;
 import dev.merlon.identity.AccessScope;
+import dev.merlon.leaks.PullRequestRef;
 import java.time.Clock;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

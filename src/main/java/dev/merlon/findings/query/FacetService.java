@@ -1,9 +1,8 @@
 package dev.merlon.findings.query;
 
-import dev.merlon.domain.Severity;
-
 import dev.merlon.catalog.owners.Team;
 import dev.merlon.catalog.owners.TeamService;
+import dev.merlon.domain.Severity;
 import dev.merlon.identity.AccessScope;
 import dev.merlon.identity.User;
 import dev.merlon.identity.UserDirectory;

@@ -71,7 +71,8 @@ public record FindingCriteria(
         @Nullable
         String scanId,
 
-@Schema(description = "A campaign's id: the findings that have joined it") @Nullable String campaign,
+        @Schema(description = "A campaign's id: the findings that have joined it") @Nullable
+        String campaign,
 
         @Schema(description = "Teams' ids or slugs") @JsonAlias("teamIDs")
         List<String> teamIds,
@@ -301,7 +302,7 @@ public record FindingCriteria(
                 .with(FindingQuery.IS_ON_DEFAULT_BRANCH, branchScope == BranchScope.DEFAULT ? true : null)
                 .with(FindingQuery.WORKFLOW, workflow.size() == 1 ? workflow.get(0) : null)
                 .with(FindingQuery.SCAN_ID, scanId)
-.with(FindingQuery.CAMPAIGN_ID, campaign)
+                .with(FindingQuery.CAMPAIGN_ID, campaign)
                 .with(FindingQuery.TEAMS, teamIds)
                 .with(FindingQuery.FILE_OWNERS, fileOwnerName)
                 .with(FindingQuery.ASSIGNEES, assignee)

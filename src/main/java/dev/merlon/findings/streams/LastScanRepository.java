@@ -1,21 +1,20 @@
 package dev.merlon.findings.streams;
 
-import dev.merlon.infra.paging.Page;
-
-import dev.merlon.identity.AccessScope;
 import dev.merlon.catalog.AccessScopeSql;
+import dev.merlon.identity.AccessScope;
+import dev.merlon.infra.paging.Page;
+import dev.merlon.infra.paging.PageRequest;
 import dev.merlon.infra.sql.Columns;
 import dev.merlon.infra.sql.Conditions;
-import java.util.HashMap;
 import java.time.Instant;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.merlon.infra.paging.PageRequest;
-import org.springframework.jdbc.core.RowCallbackHandler;
 import java.util.UUID;
-
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
+
 /** Reads the live streams that users see, which leaves out the derived ones. */
 @Repository
 class LastScanRepository {
@@ -32,25 +31,32 @@ class LastScanRepository {
         this.jdbc = jdbc;
     }
 
-    Page<LastScan> page(LastScanService.Selection selection, Instant staleBefore, AccessScope access, PageRequest page) {
+    Page<LastScan> page(
+            LastScanService.Selection selection, Instant staleBefore, AccessScope access, PageRequest page) {
         Conditions where = new Conditions();
         String isStale = IS_OF_DEFAULT_BRANCH + " and scanned_at < " + where.bind(Columns.timestamp(staleBefore));
-        where.and(switch (selection) {
-            case DEFAULT_BRANCH -> IS_OF_DEFAULT_BRANCH;
-            case STALE -> isStale;
-            case OTHER_BRANCHES -> "pull_request = '' and not " + IS_OF_DEFAULT_BRANCH;
-        });
+        where.and(
+                switch (selection) {
+                    case DEFAULT_BRANCH -> IS_OF_DEFAULT_BRANCH;
+                    case STALE -> isStale;
+                    case OTHER_BRANCHES -> "pull_request = '' and not " + IS_OF_DEFAULT_BRANCH;
+                });
         AccessScopeSql.restrict(where, access, "repository_id");
         String after = page.after();
         if (after != null) {
             String[] last = after.split(" ", 2);
-            where.and("(scanned_at, stream.id) > (%s, %s)".formatted(where.bind(Columns.timestamp(Instant.parse(last[0]))), where.bind(UUID.fromString(last[1]))));
+            where.and("(scanned_at, stream.id) > (%s, %s)"
+                    .formatted(
+                            where.bind(Columns.timestamp(Instant.parse(last[0]))),
+                            where.bind(UUID.fromString(last[1]))));
         }
-        return page.toPage(select(where, isStale, page.rowsToFetch()), scan -> scan.scannedAt() + " " + scan.streamId());
+        return page.toPage(
+                select(where, isStale, page.rowsToFetch()), scan -> scan.scannedAt() + " " + scan.streamId());
     }
 
     List<LastScan> findOfPullRequest(UUID repositoryId, String number, int limit) {
-        return select(new Conditions().and("repository_id = ?", repositoryId).and("ref = ?", "p:" + number), "false", limit);
+        return select(
+                new Conditions().and("repository_id = ?", repositoryId).and("ref = ?", "p:" + number), "false", limit);
     }
 
     Map<UUID, ScanActivity> summarize(List<UUID> repositoryIds, Instant staleBefore) {
@@ -62,7 +68,10 @@ class LastScanRepository {
                 .params(Columns.timestamp(staleBefore), repositoryIds.toArray(UUID[]::new))
                 .query((RowCallbackHandler) row -> activity.put(
                         row.getObject("repository_id", UUID.class),
-                        new ScanActivity(Columns.strings(row, "tools"), Columns.instant(row, "scanned_at"), row.getInt("stale"))));
+                        new ScanActivity(
+                                Columns.strings(row, "tools"),
+                                Columns.instant(row, "scanned_at"),
+                                row.getInt("stale"))));
         return activity;
     }
 

@@ -1,17 +1,16 @@
 package dev.merlon.findings.streams;
 
-import dev.merlon.infra.paging.Page;
-
 import dev.merlon.identity.AccessScope;
+import dev.merlon.infra.paging.Page;
+import dev.merlon.infra.paging.PageRequest;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.merlon.infra.paging.PageRequest;
+import java.util.UUID;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
-import java.util.UUID;
 
 /** Says when each tool last scanned what, and which scans have stopped. */
 @Service

@@ -4,7 +4,6 @@ import dev.merlon.integrations.ProviderClient;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Azure Repos keeps comments in threads. The id of a comment is that of the thread which it starts. */
@@ -33,7 +32,10 @@ final class AzurePullRequestClient extends PullRequestClient {
                 Map.of("genre", STATUS_NAME, "name", "gate"),
                 "state",
                 state.named("pending", "succeeded", "failed"),
-                "description", description, "targetUrl", url,
+                "description",
+                description,
+                "targetUrl",
+                url,
                 "iterationId",
                 iteration);
         api.send("POST", path + "/statuses", status);

@@ -1,11 +1,8 @@
 package dev.merlon.integrations.hosts;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.merlon.integrations.ProviderClient;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Bitbucket Cloud calls a commit status a build status, and keeps deleted comments with a flag. */

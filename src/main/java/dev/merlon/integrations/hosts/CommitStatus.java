@@ -1,15 +1,12 @@
 package dev.merlon.integrations.hosts;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * A gate's verdict on a pull request's head commit.
  *
  * @param description plain text, which the client shortens for the host
  * @param url the page that explains the verdict
  */
-public record CommitStatus(
-        State state, String description, String url) {
+public record CommitStatus(State state, String description, String url) {
     public enum State {
         PENDING,
         PASSED,

@@ -4,7 +4,6 @@ import dev.merlon.integrations.ProviderClient;
 import dev.merlon.integrations.ProviderResponse;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** GitHub and Gitea keep a pull request's comments with the issue of the same number. */
 final class GitHubPullRequestClient extends PullRequestClient {
@@ -28,7 +27,9 @@ final class GitHubPullRequestClient extends PullRequestClient {
                 "state",
                 state.named("pending", "success", "failure"),
                 "description",
-                description, "target_url", url);
+                description,
+                "target_url",
+                url);
         api.send("POST", paths.repository() + "/statuses/" + head(), status);
     }
 

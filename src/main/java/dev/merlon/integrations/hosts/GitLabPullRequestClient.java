@@ -1,13 +1,11 @@
 package dev.merlon.integrations.hosts;
 
-import java.util.HashMap;
-
 import dev.merlon.integrations.ProviderClient;
 import dev.merlon.integrations.ProviderException;
 import dev.merlon.integrations.ProviderResponse;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** GitLab calls comments notes, and shows a commit status as a job of a pipeline. */
@@ -36,12 +34,14 @@ final class GitLabPullRequestClient extends PullRequestClient {
     @Override
     void submitStatus(CommitStatus.State state, String description, String url) {
         Map<String, Object> status = new HashMap<>(Map.of(
-                        "name",
-                        STATUS_NAME,
-                        "state",
-                        state.named("pending", "success", "failed"),
-                        "description",
-                        description, "target_url", url));
+                "name",
+                STATUS_NAME,
+                "state",
+                state.named("pending", "success", "failed"),
+                "description",
+                description,
+                "target_url",
+                url));
         JsonNode pipeline = pull.path("head_pipeline");
         String built = pipeline.path("sha").asString("");
         if (isHeadOrItsMerge(built)) {
