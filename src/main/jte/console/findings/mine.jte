@@ -5,6 +5,7 @@
 @param PageContext page
 @param MySection assigned
 @param java.util.List<ExceptionRequest> requests
+@param java.util.List<dev.merlon.pullrequests.ScannedPullRequest> blocked
 @param MySection ofTeams = null
 @param MySection overdue = null
 @param MySection withFix = null
@@ -19,6 +20,7 @@
   @elseif(page.isLimited())
     <p class="alert warning">You are in no team yet, so you see no findings. Ask an admin to add you to one.</p>
   @endif
+  @template.console.repositories.blockedPullRequests(page = page, pullRequests = blocked)
   @template.console.findings.mineSection(page = page, title = "Assigned to you", section = assigned,
       ifEmpty = "Nothing is assigned to you. To take a finding, open it and choose Assign.")
   @if(ofTeams != null)

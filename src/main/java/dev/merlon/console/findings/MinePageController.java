@@ -17,6 +17,7 @@ import dev.merlon.identity.Requires;
 import dev.merlon.identity.User;
 import dev.merlon.infra.paging.PageParameters;
 import dev.merlon.infra.paging.Pager;
+import dev.merlon.pullrequests.PullRequestService;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +29,14 @@ import org.springframework.web.servlet.View;
 @Controller
 public class MinePageController {
     private static final int ROWS = 8;
+    private static final int MAX_PULL_REQUESTS = 5;
 
     /** The most urgent of some findings, and the list that has all of them. */
     public record MySection(Link link, long total, List<FindingRow> rows) {}
 
     private final FindingService findings;
     private final ExceptionService exceptions;
+    private final PullRequestService pullRequests;
     private final AccessScopeResolver scopes;
     private final Pager pager;
     private final Pages pages;
@@ -41,11 +44,13 @@ public class MinePageController {
     MinePageController(
             FindingService findings,
             ExceptionService exceptions,
+            PullRequestService pullRequests,
             AccessScopeResolver scopes,
             Pager pager,
             Pages pages) {
         this.findings = findings;
         this.exceptions = exceptions;
+        this.pullRequests = pullRequests;
         this.scopes = scopes;
         this.pager = pager;
         this.pages = pages;
@@ -67,6 +72,7 @@ public class MinePageController {
             parameters.put("overdue", section(ofTeams.with("isOverdue", true), 0, access));
             parameters.put("withFix", section(ofTeams.with("hasFix", true), 0, access));
         }
+        parameters.put("blocked", pullRequests.findBlocked(access, MAX_PULL_REQUESTS));
         ExceptionFilter own = new ExceptionFilter(
                 List.of(), List.of(), List.of(), List.of(user.id().toString()), List.of());
         parameters.put(

@@ -48,6 +48,7 @@ public record AdvisoryView(
         return Link.to("/app/findings/actions/new")
                 .with("action", "allowlist")
                 .with("advisory", report.id())
+                .withAll("kind", List.of(Kind.DEPENDENCY, Kind.CONTAINER))
                 .with("all", true)
                 .url();
     }

@@ -35,14 +35,14 @@ public final class RepositoryPolicyForm {
 
     /** The stored policy says how many rows the form had. */
     static Policy read(Form form, Policy stored) {
-        List<Policy.IgnoreRule> ignoreRules = filledRows(form, "ignore", stored.ignoreRules())
+        List<Policy.IgnoreRule> ignoreRules = filledRows(form, "ignore")
                 .map(row -> new Policy.IgnoreRule(
                         form.choice(row + "kind", Kind.class),
                         form.optional(row + "rule"),
                         form.optional(row + "path"),
                         form.text(row + "reason")))
                 .toList();
-        List<Policy.SeverityRule> severityRules = filledRows(form, "severity", stored.severityRules())
+        List<Policy.SeverityRule> severityRules = filledRows(form, "severity")
                 .map(row -> new Policy.SeverityRule(
                         form.choice(row + "kind", Kind.class),
                         form.optional(row + "rule"),
@@ -85,8 +85,8 @@ public final class RepositoryPolicyForm {
     }
 
     /** Returns the prefix of the fields of each row that has a value. */
-    private static Stream<String> filledRows(Form form, String list, @Nullable List<?> stored) {
-        return IntStream.rangeClosed(0, stored == null ? 0 : stored.size())
+    private static Stream<String> filledRows(Form form, String list) {
+        return IntStream.iterate(0, index -> form.has(list + index + ".rule"), index -> index + 1)
                 .mapToObj(index -> list + index + ".")
                 .filter(row -> Stream.of("kind", "rule", "path", "severity", "reason")
                         .anyMatch(field -> form.optional(row + field) != null));
