@@ -4,22 +4,33 @@ import dev.merlon.domain.Kind;
 import dev.merlon.domain.scan.Scan;
 import dev.merlon.domain.vex.VexStatement;
 import dev.merlon.parsers.asff.AsffParser;
+import dev.merlon.parsers.cargo.CargoAuditParser;
 import dev.merlon.parsers.checkov.CheckovParser;
+import dev.merlon.parsers.dependabot.DependabotParser;
+import dev.merlon.parsers.dependencycheck.DependencyCheckParser;
+import dev.merlon.parsers.gitlab.GitLabParser;
 import dev.merlon.parsers.grype.GrypeParser;
 import dev.merlon.parsers.input.FileSignature;
 import dev.merlon.parsers.input.ParserMemoryBudget;
 import dev.merlon.parsers.input.ReportFile;
 import dev.merlon.parsers.input.ReportParser;
 import dev.merlon.parsers.kubescape.KubescapeParser;
+import dev.merlon.parsers.npm.NpmAuditParser;
+import dev.merlon.parsers.npm.YarnAuditParser;
+import dev.merlon.parsers.npm.YarnNpmAuditParser;
+import dev.merlon.parsers.osv.GovulncheckParser;
 import dev.merlon.parsers.osv.OsvParser;
+import dev.merlon.parsers.pip.PipAuditParser;
 import dev.merlon.parsers.prowler.ProwlerParser;
 import dev.merlon.parsers.sarif.SarifParser;
 import dev.merlon.parsers.sbom.CycloneDxParser;
 import dev.merlon.parsers.sbom.SpdxParser;
+import dev.merlon.parsers.sbom.SyftParser;
 import dev.merlon.parsers.scorecard.ScorecardParser;
 import dev.merlon.parsers.secrets.GitleaksParser;
 import dev.merlon.parsers.secrets.TruffleHogParser;
 import dev.merlon.parsers.semgrep.SemgrepParser;
+import dev.merlon.parsers.snyk.SnykParser;
 import dev.merlon.parsers.trivy.TrivyParser;
 import dev.merlon.parsers.vex.CsafParser;
 import dev.merlon.parsers.vex.OpenVexParser;
@@ -45,6 +56,17 @@ public final class ReportReader {
                 new OsvParser(),
                 new CycloneDxParser(),
                 new SpdxParser(),
+                new SyftParser(),
+                new SnykParser(),
+                new DependabotParser(),
+                new DependencyCheckParser(),
+                new NpmAuditParser(),
+                new YarnAuditParser(),
+                new YarnNpmAuditParser(),
+                new PipAuditParser(),
+                new CargoAuditParser(),
+                new GovulncheckParser(),
+                new GitLabParser(),
                 new NucleiParser(),
                 new ZapParser(),
                 new GitleaksParser(),

@@ -8,7 +8,13 @@ import dev.merlon.domain.packages.PackageDetails;
 import dev.merlon.domain.packages.Vulnerability;
 import dev.merlon.domain.packages.VulnerablePackage;
 import dev.merlon.domain.scan.Observation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Builds small reports of the package scanners, and inspects what was parsed from them. */
 final class PackageReports {
@@ -31,6 +37,41 @@ final class PackageReports {
                   'package':{'ecosystem':'%s','name':'%s','version':'%s'}}],
                   'source':{'path':'/github/workspace/api/manifest','type':'lockfile'}}]}
                 """.formatted(records, groups, ecosystem, name, version);
+    }
+
+    static String exampleText(String name) {
+        try {
+            return Files.readString(Path.of("docs/examples", name));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static Recording example(String name) {
+        return read(exampleText(name));
+    }
+
+    /** Describes each package in one line: its manifest, key and version, whether it is direct, and its advisories. */
+    static List<String> describe(Recording recording) {
+        return recording.observations.stream()
+                .flatMap(observation -> ((PackageDetails) observation.details())
+                        .packages().stream()
+                                .map(each -> Stream.of(
+                                                observation.location().path(),
+                                                each.version().packageKey() + "@"
+                                                        + each.version().version(),
+                                                each.direct() == null ? "" : each.direct() ? "direct" : "transitive",
+                                                each.vulnerabilities().stream()
+                                                        .map(PackageReports::describe)
+                                                        .collect(Collectors.joining("; ")))
+                                        .filter(part -> !part.isEmpty())
+                                        .collect(Collectors.joining(" "))))
+                .toList();
+    }
+
+    private static String describe(Vulnerability flaw) {
+        return flaw.id() + " " + flaw.severity().name() + " " + flaw.fixedVersions()
+                + (flaw.suppression() == null ? "" : " (" + flaw.suppression() + ")");
     }
 
     static ReadOptions options(String format, String subject, Kind kind) {

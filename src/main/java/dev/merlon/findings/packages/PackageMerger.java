@@ -54,7 +54,7 @@ public final class PackageMerger {
         return byVersion.values().stream().map(PackageMerger::merge).toList();
     }
 
-    /** Merges the reports of one dependency, and keeps the version from the latest report. */
+    /** Merges the reports of one dependency, and keeps the version from the latest report that names one. */
     public static VulnerablePackage mergeDependency(List<List<VulnerablePackage>> reports) {
         return merge(reports.stream().flatMap(List::stream).toList());
     }
@@ -96,7 +96,12 @@ public final class PackageMerger {
                 .filter(Objects::nonNull)
                 .reduce(Boolean::logicalOr)
                 .orElse(null);
-        return new VulnerablePackage(reports.get(0).version(), direct, merged);
+        PackageVersion version = reports.stream()
+                .map(VulnerablePackage::version)
+                .filter(reported -> !reported.version().isEmpty())
+                .findFirst()
+                .orElse(reports.get(0).version());
+        return new VulnerablePackage(version, direct, merged);
     }
 
     /** An alias from one tool can link two advisories that another tool lists separately, so all are combined. */

@@ -182,6 +182,14 @@ public class KnownReportRepository {
                 idsWith("finding_report where finding_id = given.id and file_path <> ''"), findings);
     }
 
+    /** Finds those of the findings for which some open report has a fingerprint. */
+    public FindingIdSet findWithOpenFingerprint(FindingIdSet findings) {
+        return FindingIdRowMapper.readInBatches(
+                idsWith(
+                        "finding_report where finding_id = given.id and presence <> 'GONE' and fingerprint is not null"),
+                findings);
+    }
+
     /** Finds those of the findings that are secrets for which some report has a content or a fingerprint. */
     public FindingIdSet findIdentifiedSecrets(FindingIdSet findings) {
         return FindingIdRowMapper.readInBatches(

@@ -14,6 +14,7 @@ import org.springframework.data.util.Lazy;
 /** What strategies ask about a candidate beyond its keys. Each fact is loaded on first use, for all candidates. */
 final class CandidateFacts {
     private final Lazy<FindingIdSet> withFile;
+    private final Lazy<FindingIdSet> withVersion;
     private final Lazy<FindingIdSet> identifiedSecrets;
     private final Lazy<FindingIdSet> withDecision;
     private final Lazy<FindingIdSet> unscanned;
@@ -24,6 +25,7 @@ final class CandidateFacts {
             Collection<List<KnownReport>> candidates,
             Predicate<KnownFinding> mayHaveMoved) {
         withFile = Lazy.of(() -> reports.findWithFile(idsOf(candidates)));
+        withVersion = Lazy.of(() -> reports.findWithOpenFingerprint(idsOf(candidates)));
         identifiedSecrets = Lazy.of(() -> reports.findIdentifiedSecrets(idsOf(candidates)));
         withDecision = Lazy.of(() -> reports.findWithDecision(idsOf(candidates)));
         unscanned = Lazy.of(() -> {
@@ -47,6 +49,11 @@ final class CandidateFacts {
 
     boolean hasFileInAnyReport(KnownReport known) {
         return withFile.get().contains(known.findingId());
+    }
+
+    /** A dependency's report has a fingerprint if it names the version. */
+    boolean hasVersionInOpenReport(KnownReport known) {
+        return withVersion.get().contains(known.findingId());
     }
 
     boolean isIdentifiedSecret(KnownReport known) {

@@ -149,11 +149,12 @@ public final class FindingMatcher {
             apply(MatchStrategy.MOVED_FINGERPRINT, ELSEWHERE);
         }
 
-        // 9. The same message at the same location, where one of the two reports has no content.
+        // 9. The same message at the same location, where one of the two reports has no content or version.
         nearbySources().forEach(this::matchLoosely);
         candidates.loadFromOtherStreams(
                 pending.stream().filter(hasExactKeys.negate()).toList(), result -> true);
         if (hasDependencies) {
+            apply(MatchStrategy.NO_VERSION, List.of(ELSEWHERE));
             candidates.dropCoexistingVersions();
         }
         matchLoosely(ELSEWHERE);

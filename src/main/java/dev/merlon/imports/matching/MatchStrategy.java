@@ -47,6 +47,17 @@ enum MatchStrategy {
             ResultKeys::isDependency,
             (known, facts) -> !known.keys().hasFile() && !facts.hasFileInAnyReport(known)),
 
+    /** Some tools name no version, so their results have no fingerprint. They match a manifest's only version. */
+    NO_VERSION_NOW(
+            equal(ReportKeys::location),
+            result -> result.isDependency() && !result.keys().hasFingerprint(),
+            (known, facts) -> true,
+            LookAlikes::isOneToOne),
+    NO_VERSION_BEFORE(
+            equal(ReportKeys::location),
+            ResultKeys::isDependency,
+            (known, facts) -> !known.keys().hasFingerprint() && !facts.hasVersionInOpenReport(known),
+            LookAlikes::isOneToOne),
     /** Some fingerprints hash only a line, so one in another file is a move only if the finding left its own file. */
     MOVED_FINGERPRINT(
             equal(ReportKeys::rule, ReportKeys::fingerprint),
@@ -84,6 +95,7 @@ enum MatchStrategy {
 
     static final List<MatchStrategy> EXACT = List.of(FINGERPRINT, CONTENT, FORMER_CONTENT);
     static final List<MatchStrategy> NO_MANIFEST = List.of(NO_MANIFEST_NOW, NO_MANIFEST_BEFORE);
+    static final List<MatchStrategy> NO_VERSION = List.of(NO_VERSION_NOW, NO_VERSION_BEFORE);
     static final List<MatchStrategy> SAME_MESSAGE = List.of(NO_CONTENT_NOW, SAME_SECRET_NAME, NO_CONTENT_BEFORE);
     static final List<MatchStrategy> EXACT_CONTENT = List.of(CONTENT, FORMER_CONTENT);
     static final List<MatchStrategy> BY_FINGERPRINT = List.of(FINGERPRINT, MOVED_FINGERPRINT);

@@ -42,6 +42,11 @@ public final class ManifestFiles {
                 .orElse("");
     }
 
+    /** Returns the file that most tools name for this one's packages, so that their findings are the same. */
+    public static String usualName(String path) {
+        return path.replaceFirst("(^|/)go\\.sum$", "$1go.mod");
+    }
+
     private static Map<Pattern, String> byPattern(String table) {
         Map<Pattern, String> types = new LinkedHashMap<>();
         table.lines().map(StringUtils::split).forEach(row -> types.put(Pattern.compile(row[1]), row[0]));

@@ -11,6 +11,7 @@ import dev.merlon.domain.packages.PackageVersion;
 import dev.merlon.domain.packages.Vulnerability;
 import dev.merlon.domain.packages.VulnerablePackage;
 import dev.merlon.domain.scan.Coverage;
+import dev.merlon.parsers.ReadOptions;
 import dev.merlon.parsers.ReportException;
 import dev.merlon.parsers.ReportSink;
 import dev.merlon.parsers.input.ByteCounter;
@@ -38,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  * the file, so no observation is emitted until {@link #finish}.
  */
 public final class PackageCollector {
+    /** The cause of failure for an audit of nothing. */
+    public static final String NO_PACKAGES = "it found no packages to check";
+
     private static final int MAX_RESULTS_IN_FINDING = 100_000;
 
     // Estimated heap sizes.
@@ -74,6 +78,12 @@ public final class PackageCollector {
     public PackageCollector(PackageTarget target, ReportSink.Results results) {
         this.image = target.image();
         this.results = results;
+    }
+
+    /** Starts the scan of a tool whose report names neither an image nor a folder. The version may be empty. */
+    public static PackageCollector start(String tool, String version, ReadOptions options, ReportSink sink) {
+        PackageTarget target = PackageTarget.of(null, options);
+        return new PackageCollector(target, sink.startScan(target.toScan(tool, version, "")));
     }
 
     /** Adds one result. It counts as a skip if the package has no name or the advisory has no id. */

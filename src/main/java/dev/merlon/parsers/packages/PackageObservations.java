@@ -42,7 +42,9 @@ final class PackageObservations {
             FoundPackage found, List<Vulnerability> vulnerabilities, @Nullable String reportFolder) {
         PackageVersion version = found.version();
         String key = version.packageKey();
-        String fingerprint = String.join("\n", key, version.version());
+        // Without a fingerprint, a result can join another tool's finding on the package in the same manifest.
+        boolean isAnyVersion = version.version().isEmpty() && !found.manifest().isEmpty();
+        String fingerprint = isAnyVersion ? null : String.join("\n", key, version.version());
         return toObservation(
                 null,
                 new FindingIdentity(key, found.manifest(), fingerprint, null, "", false),

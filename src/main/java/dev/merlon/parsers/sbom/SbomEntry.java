@@ -4,7 +4,7 @@ import dev.merlon.domain.packages.PackageVersion;
 import dev.merlon.parsers.packages.PackageMetadata;
 
 /**
- * A CycloneDX component or an SPDX package.
+ * A CycloneDX component, an SPDX package or one of Syft's artifacts.
  *
  * @param ref the document's own id for it, or empty
  * @param file the path of the manifest that lists it or, for a manifest, its own path; or empty

@@ -33,7 +33,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The entries of a CycloneDX or SPDX document, with the manifests that contain each and whether it is direct. */
+/** The entries of an SBOM, with the manifests that contain each and whether it is direct. */
 final class SbomIndex {
     // Estimated heap sizes, not counting text.
     private static final int ENTRY_BYTES = 450;
@@ -51,6 +51,7 @@ final class SbomIndex {
     private @Nullable ScanRoot application;
     private ScannedPath scanned = ScannedPath.TOP;
     private boolean isInImage;
+    private boolean isIncomplete;
     private final ByteCounter bytes = new ByteCounter(
             128, "the SBOM's components and graph take more than %d MiB; send it in parts", ReportException::tooLarge);
 
@@ -100,6 +101,11 @@ final class SbomIndex {
         application = ApplicationNames.root(group, name, version, options);
     }
 
+    /** Records that packages may be missing, so that the document covers nothing. */
+    void markIncomplete() {
+        isIncomplete = true;
+    }
+
     /** Starts the scan. Call it after all entries and dependencies have been added. */
     PackageCollector startScan(String tool, String version, String category, String createdAt) {
         PackageTarget target = PackageTarget.of(image(), options);
@@ -147,7 +153,9 @@ final class SbomIndex {
                 }
             }
         }
-        collector.covered(scanned.coverage(paths), isChecked);
+        if (!isIncomplete) {
+            collector.covered(scanned.coverage(paths), isChecked);
+        }
     }
 
     private static PackageMetadata inSystem(SbomEntry entry, PackageVersion system) {

@@ -51,6 +51,12 @@ final class SpdxPackages {
         this.sbom = sbom;
     }
 
+    /** Returns an entry of a package's {@code externalRefs}. */
+    static Json packageUrlReference(String purl) {
+        return Json.object(Map.of("referenceType", Json.scalar("purl"), "referenceLocator", Json.scalar(purl)));
+    }
+
+    /** Adds a package that has the fields of SPDX 2's JSON. */
     void add(Json json) {
         if (!json.isObject()) {
             throw ReportException.malformed("a package of the SBOM is not an object");
@@ -97,10 +103,11 @@ final class SpdxPackages {
         }
     }
 
-    void addRelationship(Json relationship) {
-        String element = relationship.text("spdxElementId").strip();
-        String related = relationship.text("relatedSpdxElement").strip();
-        String type = relationship.text("relationshipType").strip().toUpperCase(Locale.ROOT);
+    /** Adds a relationship of one of SPDX 2's types, which reads from left to right. */
+    void addRelationship(String elementId, String relationshipType, String relatedId) {
+        String element = elementId.strip();
+        String related = relatedId.strip();
+        String type = relationshipType.strip().toUpperCase(Locale.ROOT);
         switch (type) {
             // Only a package that the document itself describes is a root, not one that another package describes.
             case "DESCRIBES" -> markDescribed(byRef.containsKey(element) ? "" : related);

@@ -1,4 +1,4 @@
-/** Parses software bills of materials: CycloneDX, with its vulnerabilities and VEX, and SPDX. */
+/** Parses software bills of materials: CycloneDX, with its vulnerabilities and VEX, SPDX and Syft's JSON. */
 @NullMarked
 package dev.merlon.parsers.sbom;
 

@@ -11,14 +11,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A request or response as a scanner dumps it. For protocols other than HTTP, all of it is the body. */
-record RawHttpMessage(String head, String body) {
+public record RawHttpMessage(String head, String body) {
     private static final int MAX_HEADERS = 50;
     private static final int MAX_HEAD = 64_000;
     private static final Pattern START_LINE = Pattern.compile(
             "\\s*+(?:HTTP/\\d|(?<method>[A-Z-]{3,20}) [^\\n]*?(?<version>HTTP/\\d(?:\\.\\d)?)\\s*?(?:\\n|$))");
     private static final Pattern BLANK_LINE = Pattern.compile("\\r?\\n\\r?\\n");
 
-    static RawHttpMessage of(String head, String body) {
+    public static RawHttpMessage of(String head, String body) {
         return new RawHttpMessage(
                 Text.cut(head, MAX_HEAD).strip().lines().map(String::strip).collect(joining("\n")), body.strip());
     }

@@ -19,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Starts one scan for each site in a report. */
-final class SiteScans {
+public final class SiteScans {
     static final Set<Kind> KINDS = Set.of(Kind.PENTEST, Kind.BUG_HUNT);
     static final int MAX_SITES = 10_000;
 
@@ -39,8 +39,12 @@ final class SiteScans {
                 site -> sink.startScan(new Scan(tool, shownVersion, "", site, Set.of(kind), failure, null, revision));
     }
 
+    public SiteScans(Function<ScanSubject, ReportSink.Results> startScan) {
+        this.startScan = startScan;
+    }
+
     /** Returns the site that the sender names, or empty. A name that is neither a URL nor a host is unchanged. */
-    static String requestedSite(ReadOptions options) {
+    public static String requestedSite(ReadOptions options) {
         String subject = options.subject().strip();
         WebAddress address = WebAddress.of(subject);
         boolean isHost = !address.scheme().isEmpty() || subject.matches("[\\w.\\[\\]:-]++/?");
@@ -48,7 +52,7 @@ final class SiteScans {
     }
 
     /** Returns the onboarded application if the sender gave its id, or null. All sites then belong to it. */
-    static @Nullable UUID application(ReadOptions options) {
+    public static @Nullable UUID application(ReadOptions options) {
         return Ids.parse(options.subject().strip()).orElse(null);
     }
 
@@ -57,7 +61,7 @@ final class SiteScans {
     }
 
     /** Returns the sink for a site's results. The site is empty if it is unknown. */
-    ReportSink.Results resultsFor(String site) {
+    public ReportSink.Results resultsFor(String site) {
         if (scansBySite.size() > MAX_SITES) {
             throw tooMany();
         }

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * @param host in lower case, or empty
  * @param port the scheme's default if none is written; 0 if there is no default
  */
-record WebAddress(String scheme, String host, int port, String path, String query) {
+public record WebAddress(String scheme, String host, int port, String path, String query) {
     private static final int HTTP_PORT = 80;
     private static final int HTTPS_PORT = 443;
     private static final int MAX_PORT = 65_535;
@@ -26,7 +26,7 @@ record WebAddress(String scheme, String host, int port, String path, String quer
     /** Servlet containers put the session id in the path. */
     private static final Pattern SESSION_IN_PATH = Pattern.compile("(?i);\\w{0,20}(?:sessionid|sessid|sid)=[^/;]*+");
 
-    static WebAddress of(String text) {
+    public static WebAddress of(String text) {
         Matcher parts = PARTS.matcher(text.strip());
         if (!parts.matches()) {
             return new WebAddress("", "", 0, text, "");
@@ -53,13 +53,13 @@ record WebAddress(String scheme, String host, int port, String path, String quer
     }
 
     /** Returns the host, with its port unless that is the default. */
-    String site() {
+    public String site() {
         boolean isDefault = scheme.isEmpty() ? port == HTTP_PORT || port == HTTPS_PORT : port == defaultPort(scheme);
         return isDefault || port == 0 ? host : host + ":" + port;
     }
 
     /** Returns the path without the session id, which changes on every visit. */
-    String stablePath() {
+    public String stablePath() {
         return path.isEmpty() && isHttp() ? "/" : SESSION_IN_PATH.matcher(path).replaceAll("");
     }
 

@@ -21,7 +21,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the observation for one flaw at one URL. Parsers pass in raw text, and this class masks it. */
-final class WebResult {
+public final class WebResult {
     private static final int MAX_SUMMARY_TEXT = 1_000;
     private static final int MAX_EVIDENCE_TEXT = 8_000;
     private static final int MAX_PARAMETERS = 50;
@@ -40,7 +40,7 @@ final class WebResult {
     private String attack = "";
     private String proof = "";
 
-    WebResult(WebRule rule, String target, String url, WebAddress address) {
+    public WebResult(WebRule rule, String target, String url, WebAddress address) {
         this.rule = rule;
         this.target = target;
         this.url = url;
@@ -53,12 +53,12 @@ final class WebResult {
         protocol = name;
     }
 
-    void exchange(RawHttpMessage sent, RawHttpMessage received) {
+    public void exchange(RawHttpMessage sent, RawHttpMessage received) {
         request = sent.map(text -> Excerpts.window(text.strip(), MAX_EVIDENCE_TEXT));
         response = received.map(text -> Excerpts.window(text.strip(), MAX_EVIDENCE_TEXT));
     }
 
-    void probe(String rawMethod, String rawParameter, String rawAttack) {
+    public void probe(String rawMethod, String rawParameter, String rawAttack) {
         method = rawMethod.strip().toUpperCase(Locale.ROOT);
         parameter = rawParameter.strip();
         // A payload is often appended to the parameter's real value, which may be a credential.
@@ -66,20 +66,20 @@ final class WebResult {
     }
 
     /** Masks the parameter's value wherever it appears in this result. */
-    void maskParameter() {
+    public void maskParameter() {
         redactor.treatAsCredential(Text.cut(parameter, TextLimits.NAME));
     }
 
-    boolean isParameterCredential() {
+    public boolean isParameterCredential() {
         return SecretNames.isHttpCredential(Text.cut(parameter, TextLimits.NAME));
     }
 
-    void proof(String text) {
+    public void proof(String text) {
         proof = Excerpts.window(text.strip(), MAX_EVIDENCE_TEXT);
     }
 
     /** Masks a value wherever it appears in this result, and returns its masked form. */
-    String maskValue(String value) {
+    public String maskValue(String value) {
         redactor.add(Text.cut(value.strip(), MAX_EVIDENCE_TEXT));
         return value.isBlank() ? "" : Redactor.MASK;
     }
@@ -89,7 +89,7 @@ final class WebResult {
         notes.put(name, Excerpts.window(text.strip(), MAX_EVIDENCE_TEXT));
     }
 
-    Observation toObservation(Kind kind, @Nullable UUID application) {
+    public Observation toObservation(Kind kind, @Nullable UUID application) {
         List.of(Excerpts.window(url, TextLimits.NAME), request.head(), response.head(), request.body(), proof)
                 .forEach(redactor::learn);
         notes.values().forEach(redactor::learn);

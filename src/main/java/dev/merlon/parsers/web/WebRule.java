@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param discriminator distinguishes this flaw from others that the same check finds; part of the identity
  * @param facts added to the evidence, unless they are empty
  */
-record WebRule(
+public record WebRule(
         String id,
         String variant,
         String discriminator,
@@ -24,8 +24,8 @@ record WebRule(
         @Nullable String suppression) {
 
     /** The tool's texts about the check, masked and shortened. */
-    record Wording(String title, String description, String solution) {
-        Wording {
+    public record Wording(String title, String description, String solution) {
+        public Wording {
             title = redact(title, TextLimits.TITLE);
             description = redact(description, TextLimits.DESCRIPTION);
             solution = redact(solution, TextLimits.MESSAGE);
@@ -37,7 +37,7 @@ record WebRule(
         return Redactor.TEXT.mask(text.strip(), limit);
     }
 
-    static List<String> redact(List<String> texts) {
+    public static List<String> redact(List<String> texts) {
         return texts.stream()
                 .filter(text -> !text.isBlank())
                 .limit(TextLimits.ENTRIES)

@@ -1,0 +1,5 @@
+/** Parses cargo-audit's JSON. */
+@NullMarked
+package dev.merlon.parsers.cargo;
+
+import org.jspecify.annotations.NullMarked;
