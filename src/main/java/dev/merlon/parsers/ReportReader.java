@@ -1,5 +1,6 @@
 package dev.merlon.parsers;
 
+
 import dev.merlon.domain.Kind;
 import dev.merlon.domain.scan.Scan;
 import dev.merlon.domain.vex.VexStatement;
@@ -8,6 +9,7 @@ import dev.merlon.parsers.cargo.CargoAuditParser;
 import dev.merlon.parsers.checkov.CheckovParser;
 import dev.merlon.parsers.dependabot.DependabotParser;
 import dev.merlon.parsers.dependencycheck.DependencyCheckParser;
+import dev.merlon.parsers.generic.GenericParser;
 import dev.merlon.parsers.gitlab.GitLabParser;
 import dev.merlon.parsers.grype.GrypeParser;
 import dev.merlon.parsers.input.FileSignature;
@@ -40,7 +42,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Detects a report's format and runs its parser. Add a new parser to the list in the constructor. Thread-safe. */
+/** Detects a report's format and runs its parser. Thread-safe.
+ * Add a new parser to the list in the constructor, before {@link GenericParser}. */
 public final class ReportReader {
     private static final String EMPTY_FILE =
             "the file is empty, and this tool writes a report even when it finds nothing";
@@ -77,7 +80,8 @@ public final class ReportReader {
                 new AsffParser(),
                 new KubescapeParser(),
                 new OpenVexParser(),
-                new CsafParser()));
+                new CsafParser(),
+                new GenericParser()));
     }
 
     ReportReader(List<ReportParser> parsers) {
@@ -127,8 +131,7 @@ public final class ReportReader {
     private ReportParser detect(FileSignature signature) {
         return findParser(signature)
                 .orElseThrow(() ->
-                        ReportException.malformed((signature.isBlank() ? "the report is empty, so its" : "the report's")
-                                + " format is not recognised; the formats known are " + knownFormats()));
+                        ReportException.malformed("the report's format is not recognised; " + explain(signature)));
     }
 
     /** Rejects a file that is not in the named format. The wrong parser would find nothing and close every finding. */
@@ -136,10 +139,16 @@ public final class ReportReader {
         if (parser.recognises(signature) || parser.mayBeCleanScan(signature)) {
             return parser;
         }
-        String hint = findParser(signature)
-                .map(actual -> "it looks like " + actual.id())
-                .orElse((signature.isBlank() ? "it is empty; " : "") + "the formats known are " + knownFormats());
+        Optional<ReportParser> actual = findParser(signature);
+        if (actual.isEmpty() && parser.triesIfNamed(signature)) {
+            return parser;
+        }
+        String hint = actual.map(other -> "it looks like " + other.id()).orElseGet(() -> explain(signature));
         throw ReportException.malformed("the report is not in format %s; %s".formatted(parser.id(), hint));
+    }
+
+    private String explain(FileSignature signature) {
+        return UnreadableFiles.explain(signature, knownFormats());
     }
 
     private Optional<ReportParser> findParser(FileSignature signature) {

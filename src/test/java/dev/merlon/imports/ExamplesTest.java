@@ -69,6 +69,8 @@ class ExamplesTest {
                 "crlf", text.replace("\n", "\r\n").getBytes(UTF_8)));
         if (!text.startsWith("<")) {
             variants.put("blank", ("\n" + text.replace("\n", "\n\n")).getBytes(UTF_8));
+        }
+        if (text.startsWith("{") || text.startsWith("[")) {
             variants.put("reordered", reordered(text).getBytes(UTF_8));
         }
 

@@ -25,6 +25,7 @@ import tools.jackson.databind.json.JsonMapper;
 @ValueSource(
         strings = {
             "code-review.sarif",
+            "generic.json",
             "semgrep.json",
             "trivy.json",
             "grype.json",

@@ -85,7 +85,7 @@ class ReportReaderTest {
         for (String format : Arrays.asList(null, "sarif", "semgrep")) {
             assertThatThrownBy(() -> read(report, named(format)))
                     .isInstanceOf(ReportException.class)
-                    .hasMessageContaining("sarif, semgrep");
+                    .hasMessageContaining(format == null ? "not recognised" : "not in format " + format);
         }
     }
 

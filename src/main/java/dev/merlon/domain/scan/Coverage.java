@@ -27,6 +27,7 @@ public final class Coverage {
     private @Nullable Function<KnownFinding, String> unnamedTarget;
     private Predicate<KnownFinding> mayHaveMoved = finding -> false;
     private boolean checksAdvisories = true;
+    private boolean isUnnamedList;
 
     private Coverage() {}
 
@@ -92,6 +93,16 @@ public final class Coverage {
     }
 
     /**
+     * Marks a list that says nothing about its origin, such as a pentester's spreadsheet. The stream may also get
+     * unrelated lists. So unless the sender gives a category, it covers only the findings of the stream's last list, and
+     * only if it shares a result with that list.
+     */
+    public Coverage ofUnnamedList() {
+        isUnnamedList = true;
+        return this;
+    }
+
+    /**
      * Marks a report that may not have checked its packages against advisories, such as a bare SBOM. It closes a
      * package's finding only if it lists all packages and the flagged version is not among them.
      */
@@ -129,6 +140,10 @@ public final class Coverage {
 
     public @Nullable Function<KnownFinding, String> unnamedTarget() {
         return unnamedTarget;
+    }
+
+    public boolean isUnnamedList() {
+        return isUnnamedList;
     }
 
     public boolean checksAdvisories() {

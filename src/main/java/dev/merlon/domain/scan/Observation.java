@@ -28,4 +28,10 @@ public record Observation(
         Evidence evidence,
         @Nullable String suppression,
         List<Advisory> advisories,
-        @Nullable LeakedSecret secret) {}
+        @Nullable LeakedSecret secret) {
+
+    public Observation withIdentity(FindingIdentity given) {
+        return new Observation(
+                kind, given, ruleId, severity, location, details, evidence, suppression, advisories, secret);
+    }
+}

@@ -97,6 +97,7 @@ public final class ClosingRules {
             return AbsenceVerdict.FIXED;
         }
         List<Coverage> covering = coverages.stream()
+                .filter(coverage -> finding.missedAt() == null || !mayBeAnotherList(scan, coverage))
                 .filter(coverage -> coverage.covers(finding)
                         && (hasFile(coverage, finding) || (files != null && files.showsDeleted(finding.path()))))
                 .toList();
@@ -120,6 +121,11 @@ public final class ClosingRules {
             return AbsenceVerdict.FIXED;
         }
         return checksAdvisories ? AbsenceVerdict.NO_LONGER_REPORTED : AbsenceVerdict.NOT_COVERED;
+    }
+
+    /** See {@link Coverage#ofUnnamedList}. */
+    static boolean mayBeAnotherList(StagedScan scan, Coverage coverage) {
+        return coverage.isUnnamedList() && scan.key().category().isEmpty();
     }
 
     private static boolean hasFile(Coverage coverage, KnownFinding finding) {

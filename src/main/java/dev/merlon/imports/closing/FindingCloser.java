@@ -173,7 +173,7 @@ public final class FindingCloser {
         HashedNames passed = missingLocations.intersect(target.scan().coverage().passedChecks());
         ClosingRules rules = new ClosingRules(
                 target,
-                coverage -> isUsable(coverage, stream, missing),
+                coverage -> isUsable(coverage, stream, missing) && continuesList(coverage, run),
                 run.equals(target.run()) ? files : compareFiles(run));
         reports.forEach(
                 stream,
@@ -218,6 +218,11 @@ public final class FindingCloser {
             }
         });
         return targets.size() < 2;
+    }
+
+    private boolean continuesList(Coverage coverage, SiblingRun run) {
+        return !ClosingRules.mayBeAnotherList(target.scan(), coverage)
+                || run.state().sharesResultWith(target.scan().profile());
     }
 
     /** If no earlier scan listed its files, the files with findings stand in for the known files. */

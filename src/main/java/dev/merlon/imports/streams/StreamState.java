@@ -70,6 +70,11 @@ public final class StreamState {
         return files;
     }
 
+    /** Whether the last complete report had any of this report's results. */
+    public boolean sharesResultWith(RunProfile report) {
+        return lastReport != null && lastReport.resultSimilarity(report) > 0;
+    }
+
     public boolean isWaiting() {
         return waiting != null;
     }

@@ -2,16 +2,19 @@ package dev.merlon.parsers.input;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.xml.namespace.QName;
 
 /**
  * The shape of the start of a file, from which parsers recognise their format. For JSON it holds the paths of the first
  * value's fields, three levels deep: {@code runs}, {@code runs[]} (present if that is an array) and
- * {@code runs[].tool}. For XML it holds the root element.
+ * {@code runs[].tool}. For XML it holds the root element. Any other text is recognised by its {@link #head}.
  */
 public final class FileSignature {
     private static final int MAX_DEPTH = 3;
@@ -19,7 +22,16 @@ public final class FileSignature {
     private static final int MAX_PATHS = 2_000;
     private static final int MAX_LENGTH = 200;
 
-    private final String head;
+    /** Text such as {@code [main] INFO} also starts with a bracket. */
+    private static final Pattern JSON_START =
+            Pattern.compile("\\{|\\[\\s*+(?:[\\[\\]{\"\\d-]|null|true|false|\\z)|null\\b|\\z");
+
+    /** Few pages are well-formed XML, so they are not sampled. */
+    private static final Pattern HTML = Pattern.compile(
+            "(?is)(?:<\\?xml[^>]*+>\\s*+)?(?:<!--.*?-->\\s*+){0,5}+<(?:!doctype\\s++html|html|head|body|meta|div)[\\s>]");
+
+    private final ReportFile file;
+    private final boolean isJson;
     private final Predicate<FileSignature> isEnough;
     private final Set<String> paths = new HashSet<>();
     private final Map<String, String> topLevel = new HashMap<>();
@@ -29,19 +41,20 @@ public final class FileSignature {
     private boolean emptyFile;
     private boolean complete;
 
-    private FileSignature(String head, Predicate<FileSignature> isEnough) {
-        this.head = head;
+    private FileSignature(ReportFile file, Predicate<FileSignature> isEnough) {
+        this.file = file;
+        this.isJson = JSON_START.matcher(file.head()).lookingAt();
         this.isEnough = isEnough;
     }
 
     /** Samples the file, and stops reading as soon as {@code isEnough} accepts the signature. */
     public static FileSignature of(ReportFile file, Predicate<FileSignature> isEnough) {
-        FileSignature signature = new FileSignature(file.head(), isEnough);
-        if (signature.mayBeJson()) {
+        FileSignature signature = new FileSignature(file, isEnough);
+        if (signature.isJson) {
             try (JsonCursor cursor = file.json()) {
                 signature.sample(cursor);
             }
-        } else if (file.isXml()) {
+        } else if (file.isXml() && !signature.isHtml()) {
             try (SafeXmlReader events = file.xml()) {
                 signature.xmlRoot = events.root();
             }
@@ -54,9 +67,36 @@ public final class FileSignature {
         return xmlRoot;
     }
 
-    /** Returns the first kilobyte of the file, without leading white space. */
+    /** Returns the first 16 kilobytes of the file, without leading white space. */
     public String head() {
-        return head;
+        return file.head();
+    }
+
+    /** Whether the file has these bytes, given in hexadecimal, at an offset within its {@link #head}. */
+    public boolean hasBytesAt(int offset, String hex) {
+        return file.hasBytesAt(offset, HexFormat.of().parseHex(hex));
+    }
+
+    public boolean isJson() {
+        return isJson;
+    }
+
+    public boolean isHtml() {
+        return HTML.matcher(head()).lookingAt();
+    }
+
+    /** Whether the file is text other than JSON, XML and HTML. */
+    public boolean isPlainText() {
+        return !isJson && !file.isXml() && head().indexOf('\0') < 0;
+    }
+
+    /** Returns the names seen in the objects at a path, such as {@code runs[]}. */
+    public List<String> fieldsOf(String path) {
+        String prefix = path + ".";
+        return paths.stream()
+                .filter(field -> field.startsWith(prefix) && !field.endsWith("[]"))
+                .map(field -> field.substring(prefix.length()))
+                .toList();
     }
 
     public boolean has(String path) {
@@ -94,10 +134,6 @@ public final class FileSignature {
     /** Whether the file holds nothing but white space. */
     public boolean isEmptyFile() {
         return emptyFile;
-    }
-
-    private boolean mayBeJson() {
-        return head.isEmpty() || head.startsWith("{") || head.startsWith("[") || head.startsWith("null");
     }
 
     private void sample(JsonCursor cursor) {

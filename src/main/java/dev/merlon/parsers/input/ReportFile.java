@@ -15,6 +15,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -23,7 +24,7 @@ import java.util.regex.Pattern;
 
 /** A report on disk. Each method reads from the start, so a parser can make as many passes as it needs. */
 public final class ReportFile {
-    private static final int HEAD_BYTES = 1024;
+    private static final int HEAD_BYTES = 16 * 1024;
     private static final int BUFFER_BYTES = 64 * 1024;
     private static final String BYTE_ORDER_MARK = "\uFEFF";
     private static final Pattern DECLARATION =
@@ -34,12 +35,13 @@ public final class ReportFile {
     private final Charset charset;
     private final int bomBytes;
     private final String head;
+    private final byte[] first;
 
     public ReportFile(Path path, int maxNesting) {
         this.path = path;
         this.maxNesting = maxNesting;
         try (InputStream bytes = Files.newInputStream(path)) {
-            byte[] first = bytes.readNBytes(HEAD_BYTES);
+            first = bytes.readNBytes(HEAD_BYTES);
             Charset unicode = charsetOf(first);
             charset = unicode.equals(UTF_8) ? declaredCharset(path, new String(first, UTF_8)) : unicode;
             String text = new String(first, charset);
@@ -147,7 +149,13 @@ public final class ReportFile {
         return new SafeXmlReader(openReader(), maxNesting);
     }
 
-    String head() {
+    boolean hasBytesAt(int offset, byte[] wanted) {
+        int end = offset + wanted.length;
+        return end <= first.length && Arrays.equals(first, offset, end, wanted, 0, wanted.length);
+    }
+
+    /** Returns the start of the file, without leading white space. */
+    public String head() {
         return head;
     }
 }

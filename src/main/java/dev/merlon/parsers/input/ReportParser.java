@@ -51,6 +51,14 @@ public abstract class ReportParser {
         return signature.isBlank() && cleanOutput != CleanOutput.REPORT;
     }
 
+    /**
+     * Whether to try a file that no parser recognises, if the sender names this format. Then {@link #parse} must itself
+     * reject a file in another format.
+     */
+    public boolean triesIfNamed(FileSignature signature) {
+        return false;
+    }
+
     /** Parses the file. It must read to the very end, so that a truncated file is never taken for a complete one. */
     public abstract void parse(ReportFile file, ReadOptions options, ReportSink sink);
 }

@@ -2,6 +2,7 @@ package dev.merlon.parsers.input;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import dev.merlon.redaction.Encodings;
 import dev.merlon.redaction.Excerpts;
 import java.util.regex.Matcher;
@@ -45,6 +46,11 @@ public final class Text {
     /** Decodes a URL's percent escapes and plus signs. Text with a broken escape is returned as it is. */
     public static String urlDecoded(String text) {
         return clean(Encodings.urlDecoded(text));
+    }
+
+    /** Trims text that a person typed or pasted. Unlike {@link String#strip}, it also removes no-break spaces. */
+    public static String trimTyped(String text) {
+        return CharMatcher.whitespace().trimFrom(text);
     }
 
     /** Returns the first text that is not blank, or empty. */

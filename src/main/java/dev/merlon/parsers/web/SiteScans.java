@@ -26,7 +26,7 @@ public final class SiteScans {
     private final Map<String, ReportSink.Results> scansBySite = new HashMap<>();
     private final Function<ScanSubject, ReportSink.Results> startScan;
 
-    SiteScans(
+    public SiteScans(
             String tool,
             String version,
             Kind kind,

@@ -85,7 +85,7 @@ public final class WebResult {
     }
 
     /** Adds a text that appears only in the evidence. */
-    void note(String name, String text) {
+    public void note(String name, String text) {
         notes.put(name, Excerpts.window(text.strip(), MAX_EVIDENCE_TEXT));
     }
 

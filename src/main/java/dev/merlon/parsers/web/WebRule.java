@@ -33,7 +33,7 @@ public record WebRule(
     }
 
     /** Masks the tool's own prose. Unlike in HTTP traffic, a word such as "cookie:" is not followed by a credential. */
-    static String redact(String text, int limit) {
+    public static String redact(String text, int limit) {
         return Redactor.TEXT.mask(text.strip(), limit);
     }
 
