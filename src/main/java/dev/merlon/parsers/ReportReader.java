@@ -1,21 +1,24 @@
 package dev.merlon.parsers;
 
-
 import dev.merlon.domain.Kind;
 import dev.merlon.domain.scan.Scan;
 import dev.merlon.domain.vex.VexStatement;
 import dev.merlon.parsers.asff.AsffParser;
+import dev.merlon.parsers.bandit.BanditParser;
 import dev.merlon.parsers.cargo.CargoAuditParser;
 import dev.merlon.parsers.checkov.CheckovParser;
 import dev.merlon.parsers.dependabot.DependabotParser;
 import dev.merlon.parsers.dependencycheck.DependencyCheckParser;
 import dev.merlon.parsers.generic.GenericParser;
 import dev.merlon.parsers.gitlab.GitLabParser;
+import dev.merlon.parsers.gosec.GosecParser;
 import dev.merlon.parsers.grype.GrypeParser;
 import dev.merlon.parsers.input.FileSignature;
 import dev.merlon.parsers.input.ParserMemoryBudget;
 import dev.merlon.parsers.input.ReportFile;
 import dev.merlon.parsers.input.ReportParser;
+import dev.merlon.parsers.inspector.InspectorParser;
+import dev.merlon.parsers.kubebench.KubeBenchParser;
 import dev.merlon.parsers.kubescape.KubescapeParser;
 import dev.merlon.parsers.npm.NpmAuditParser;
 import dev.merlon.parsers.npm.YarnAuditParser;
@@ -29,13 +32,17 @@ import dev.merlon.parsers.sbom.CycloneDxParser;
 import dev.merlon.parsers.sbom.SpdxParser;
 import dev.merlon.parsers.sbom.SyftParser;
 import dev.merlon.parsers.scorecard.ScorecardParser;
+import dev.merlon.parsers.secrets.DetectSecretsParser;
 import dev.merlon.parsers.secrets.GitleaksParser;
 import dev.merlon.parsers.secrets.TruffleHogParser;
 import dev.merlon.parsers.semgrep.SemgrepParser;
 import dev.merlon.parsers.snyk.SnykParser;
+import dev.merlon.parsers.sonarqube.SonarQubeParser;
+import dev.merlon.parsers.trivy.TrivyOperatorParser;
 import dev.merlon.parsers.trivy.TrivyParser;
 import dev.merlon.parsers.vex.CsafParser;
 import dev.merlon.parsers.vex.OpenVexParser;
+import dev.merlon.parsers.web.BurpParser;
 import dev.merlon.parsers.web.NucleiParser;
 import dev.merlon.parsers.web.ZapParser;
 import java.nio.file.Path;
@@ -81,6 +88,14 @@ public final class ReportReader {
                 new KubescapeParser(),
                 new OpenVexParser(),
                 new CsafParser(),
+                new BanditParser(),
+                new GosecParser(),
+                new SonarQubeParser(),
+                new TrivyOperatorParser(),
+                new KubeBenchParser(),
+                new InspectorParser(),
+                new BurpParser(),
+                new DetectSecretsParser(),
                 new GenericParser()));
     }
 

@@ -57,6 +57,13 @@ public final class Recording implements ReportSink, ReportSink.Results {
         return read(fixture, DETECT);
     }
 
+    /** Reads a file in {@code docs/examples}. */
+    static Recording example(String name) {
+        Recording recording = new Recording();
+        recording.format = new ReportReader().read(Path.of("docs/examples", name), DETECT, recording);
+        return recording;
+    }
+
     static Recording read(String fixture, ReadOptions options) {
         return read(new ReportReader(), json(fixture).getBytes(UTF_8), options);
     }

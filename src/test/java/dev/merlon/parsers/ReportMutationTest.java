@@ -26,6 +26,13 @@ import tools.jackson.databind.json.JsonMapper;
         strings = {
             "code-review.sarif",
             "generic.json",
+            "bandit.json",
+            "gosec.json",
+            "sonarqube.json",
+            "detect-secrets.json",
+            "kube-bench.json",
+            "inspector.json",
+            "trivy-operator.json",
             "semgrep.json",
             "trivy.json",
             "grype.json",

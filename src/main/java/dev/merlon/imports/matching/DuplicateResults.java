@@ -40,7 +40,7 @@ final class DuplicateResults {
     /**
      * For kinds that allow duplicates, only exact repeats are one finding. For the others, all results at one location
      * are, except that cloud findings also differ by content and fingerprint, secrets by their content, and masked
-     * secrets by their position.
+     * secrets also by their position.
      */
     static long keyOf(FindingReport report) {
         ReportKeys keys = report.keys();
@@ -51,7 +51,7 @@ final class DuplicateResults {
             return keys.location() ^ keys.content() ^ keys.fingerprint();
         }
         if (report.kind().has(Kind.Trait.LEAKED)) {
-            return keys.location() ^ (report.facts().encryptedValue() == null ? keys.position() : keys.content());
+            return keys.location() ^ keys.content() ^ (report.facts().encryptedValue() == null ? keys.position() : 0);
         }
         return keys.location();
     }

@@ -1,7 +1,6 @@
 package dev.merlon.parsers.asff;
 
 import dev.merlon.domain.Kind;
-import dev.merlon.domain.cloud.CloudDetails;
 import dev.merlon.domain.cloud.CloudProvider;
 import dev.merlon.domain.scan.Coverage;
 import dev.merlon.parsers.ReadOptions;
@@ -15,7 +14,6 @@ import dev.merlon.parsers.input.ReportFile;
 import dev.merlon.parsers.input.ReportParser;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -49,10 +47,7 @@ public final class AsffParser extends ReportParser {
     @Override
     public void parse(ReportFile file, ReadOptions options, ReportSink sink) {
         AccountAudits audits = new AccountAudits(sink, options);
-        boolean morePagesFollow = endsWithNextToken(file);
-        if (morePagesFollow) {
-            audits.markPartial("the report has a NextToken, so it is only one page");
-        }
+        boolean morePagesFollow = audits.markPartialIfPaged(file);
         Consumer<Json> reader = finding -> new AsffFinding(finding).addTo(audits, morePagesFollow);
         int values = 0;
         boolean isLoneFinding = false;
@@ -78,19 +73,8 @@ public final class AsffParser extends ReportParser {
     private static Coverage coverage(String tool, CloudAudit audit) {
         Coverage shown = tool.equals(AsffFinding.SECURITY_HUB) || tool.equals(AsffFinding.PROWLER)
                 ? audit.ruleCoverage()
-                : audit.regionCoverage().except(finding -> !audit.hasResource(CloudAudit.resourceOf(finding)));
-        return shown.except(finding ->
-                Boolean.TRUE.equals(finding.details(CloudDetails.class).isFromEarlierPage()));
-    }
-
-    /** Takes a separate pass, because a page's token comes after its findings. */
-    private static boolean endsWithNextToken(ReportFile file) {
-        AtomicBoolean hasToken = new AtomicBoolean();
-        file.forEachRecord(cursor -> {
-            Json page = cursor.fields(name -> name.equalsIgnoreCase("NextToken"));
-            hasToken.set(!page.firstText("NextToken", "nextToken").isEmpty());
-        });
-        return hasToken.get();
+                : audit.resourceCoverage();
+        return shown.except(CloudAudit::isFromEarlierPage);
     }
 
     /** Reads a page, an event or a finding. Returns true if the value was itself a finding. */

@@ -7,6 +7,8 @@ import dev.merlon.domain.scan.ScanRevision;
 import dev.merlon.parsers.ReadOptions;
 import dev.merlon.parsers.ReportException;
 import dev.merlon.parsers.ReportSink;
+import dev.merlon.parsers.input.Json;
+import dev.merlon.parsers.input.ReportFile;
 import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.mapping.ScanOutcome;
 import dev.merlon.parsers.mapping.TextLimits;
@@ -14,6 +16,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,27 @@ public final class AccountAudits {
             sink.warn("Only checks that passed were closed, because " + why);
         }
         isPartial = true;
+    }
+
+    /**
+     * Marks a page of an AWS listing as partial, and returns whether more pages follow. It takes a pass of its own,
+     * because a page's token comes after its findings.
+     */
+    public boolean markPartialIfPaged(ReportFile file) {
+        AtomicBoolean hasToken = new AtomicBoolean();
+        file.forEachRecord(cursor -> {
+            Json page = cursor.fields(name -> name.equalsIgnoreCase("NextToken"));
+            hasToken.set(!page.firstText("NextToken", "nextToken").isEmpty());
+        });
+        if (hasToken.get()) {
+            markPartial("the report has a NextToken, so it is only one page");
+        }
+        return hasToken.get();
+    }
+
+    /** Whether the report has had no record so far. */
+    public boolean isEmpty() {
+        return audits.isEmpty() && skips.isEmpty();
     }
 
     /**

@@ -135,6 +135,16 @@ public final class CloudAudit {
         return coverageOfRules(rules);
     }
 
+    /** Covers the resources for which the report has any record. */
+    public Coverage resourceCoverage() {
+        return regionCoverage().except(finding -> !hasResource(resourceOf(finding)));
+    }
+
+    /** See {@link CloudDetails#isFromEarlierPage}. */
+    public static boolean isFromEarlierPage(KnownFinding finding) {
+        return Boolean.TRUE.equals(finding.details(CloudDetails.class).isFromEarlierPage());
+    }
+
     public Coverage coverageOfRules(Collection<String> ruleIds) {
         // Runs in different regions have the same rules. The suffix makes their scopes differ, so that one run is not
         // mistaken for a late copy of the other.

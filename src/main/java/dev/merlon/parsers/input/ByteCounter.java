@@ -23,6 +23,10 @@ public final class ByteCounter {
         }
     }
 
+    public long bytes() {
+        return bytes;
+    }
+
     public void reset() {
         bytes = 0;
     }

@@ -32,7 +32,7 @@ final class XmlCursor extends ReportCursor {
     @Override
     public void enterRoot() {
         events.root();
-        if (events.hasDoctype()) {
+        if (events.hasDoctype() && !layout.hasDoctype()) {
             throw malformed("the report has a DOCTYPE, which is never read; send it without one");
         }
         attributes.addAll(events.attributes());

@@ -52,6 +52,7 @@ public final class CodeResult {
     private final String message;
     private String snippet = "";
     private String statement = "";
+    private String formerSnippet = "";
     private int endColumn;
     private String language = "";
     private String logicalLocation = "";
@@ -104,6 +105,12 @@ public final class CodeResult {
     /** Sets the whole statement, starting at the result's first line, if the snippet is only a part of it. */
     public CodeResult statement(String statement) {
         this.statement = statement;
+        return this;
+    }
+
+    /** Sets the code that the tool's other format quotes for this result, so that a finding from there still matches. */
+    public CodeResult formerSnippet(String snippet) {
+        this.formerSnippet = snippet;
         return this;
     }
 
@@ -251,7 +258,8 @@ public final class CodeResult {
         String fallback = IdentityNormalizer.fallback(message) + (needsLogicalLocation ? " @ " + logicalLocation : "");
         String code = IdentityNormalizer.content(snippet);
         if (resource == null || resource.isEmpty()) {
-            return new FindingIdentity(check, location.path(), fingerprint, code, fallback, true);
+            String former = IdentityNormalizer.content(formerSnippet);
+            return new FindingIdentity(check, location.path(), fingerprint, code, fallback, true, former, null);
         }
         // Blocks may share an address, as a Dockerfile's instructions do. The fingerprint matches unchanged ones first.
         String unchanged = String.join("\n", check, location.path(), resource, code == null ? fallback : code);

@@ -191,6 +191,11 @@ public final class PackageCollector {
         results.covered(isChecked ? limits : limits.withoutAdvisoryCheck());
     }
 
+    /** Returns the estimated heap size, for a parser that keeps many collectors open. */
+    public long heldBytes() {
+        return bytes.bytes();
+    }
+
     /** See {@link ReportSink.Results#failed}. */
     public void failed(String cause) {
         results.failed(cause);

@@ -6,6 +6,7 @@ import dev.merlon.parsers.input.Json;
 import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.mapping.CodeResult;
 import dev.merlon.parsers.mapping.CodeResult.Step;
+import dev.merlon.parsers.mapping.QuotedLines;
 import dev.merlon.parsers.mapping.SuggestedFix;
 import dev.merlon.parsers.mapping.SuggestedFix.Replacement;
 import dev.merlon.parsers.mapping.TextLimits;
@@ -57,12 +58,7 @@ record SarifCodeMapper(ArtifactPathResolver resolver, Json sharedSteps, String d
                 .skip(location.startLine() - firstLine)
                 .limit(CodeText.MAX_STATEMENT_LINES)
                 .toList();
-        int count = (int) Math.min(lines.size(), failure.snippet().lines().count());
-        while (count < lines.size()
-                && new CodeText(String.join("\n", lines.subList(0, count)), location.path()).isUnfinished()) {
-            count++;
-        }
-        return String.join("\n", lines.subList(0, count));
+        return QuotedLines.firstStatement(lines, (int) failure.snippet().lines().count(), location.path());
     }
 
     private List<Step> flow(Json result, SarifRule rule) {

@@ -3,12 +3,7 @@ package dev.merlon.parsers.sarif;
 import dev.merlon.domain.scan.Coverage;
 import dev.merlon.domain.scan.HashedNames;
 import dev.merlon.domain.scan.ScannedFiles;
-import dev.merlon.parsers.input.ByteCounter;
-import dev.merlon.parsers.input.Json;
-import dev.merlon.parsers.input.JsonCursor;
-import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.mapping.SilencedCounts;
-import dev.merlon.parsers.mapping.TextLimits;
 import dev.merlon.parsers.sarif.SarifArtifacts.Artifact;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * results in their {@code artifacts}, which says nothing about the other files.
  */
 final class SarifFileCoverage {
-    private static final int BYTES_PER_FILE = 100;
 
     private final ScannedFiles listed = new ScannedFiles();
     private final HashedNames flagged = new HashedNames();
@@ -51,20 +45,6 @@ final class SarifFileCoverage {
             List<Artifact> files = alwaysListsAll ? artifacts.all() : artifacts.analysisTargets();
             files.forEach(file -> listed.add(resolver.evidencePath(file)));
         }
-    }
-
-    /** Reads Bandit's {@code metrics}: for each file that it opened, how many results {@code # nosec} silenced. */
-    static Map<String, Integer> readBanditMetrics(JsonCursor cursor, ByteCounter retainedBytes) {
-        Map<String, Integer> silencedByFile = new HashMap<>();
-        cursor.forEachField(name -> {
-            String file = Text.clean(name);
-            Json counts = cursor.fields(field -> field.equals("nosec") || field.equals("skipped_tests"));
-            if (!file.equals("_totals") && file.length() <= 4 * TextLimits.NAME) {
-                retainedBytes.add(BYTES_PER_FILE + 2L * file.length());
-                silencedByFile.put(file, counts.intOrZero("nosec") + counts.intOrZero("skipped_tests"));
-            }
-        });
-        return silencedByFile;
     }
 
     void addFlagged(String path) {

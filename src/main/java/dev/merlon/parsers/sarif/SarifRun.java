@@ -12,6 +12,7 @@ import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.mapping.ReportTimes;
 import dev.merlon.parsers.mapping.RepositoryPaths;
 import dev.merlon.parsers.mapping.ScanOutcome;
+import dev.merlon.parsers.mapping.SilencedCounts;
 import dev.merlon.parsers.mapping.TextLimits;
 import dev.merlon.parsers.mapping.UnscannedFiles;
 import dev.merlon.parsers.packages.PackageCollector;
@@ -143,7 +144,7 @@ final class SarifRun {
     private void readProperties() {
         properties = cursor.fields(name -> {
             if (name.equals("metrics") && cursor.isObject()) {
-                banditMetrics = SarifFileCoverage.readBanditMetrics(cursor, retainedBytes);
+                banditMetrics = SilencedCounts.readBanditMetrics(cursor, retainedBytes);
             }
             return SarifClassifier.IMAGE_PROPERTIES.contains(name);
         });

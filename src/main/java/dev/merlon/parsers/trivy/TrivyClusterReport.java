@@ -188,7 +188,7 @@ final class TrivyClusterReport {
     }
 
     /** Names an image after its workload if the report gives it no name. */
-    private static ContainerImage withFallbackName(ContainerImage image, CloudResource workload) {
+    static ContainerImage withFallbackName(ContainerImage image, CloudResource workload) {
         return image.path().isEmpty()
                 ? new ContainerImage(
                         "", workload.reference(), "", image.digest(), image.distribution(), image.distributionVersion())

@@ -1,7 +1,5 @@
 package dev.merlon.parsers.trivy;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.merlon.domain.Kind;
 import dev.merlon.domain.cloud.CloudAccount;
 import dev.merlon.domain.cloud.CloudProvider;
@@ -27,7 +25,6 @@ import dev.merlon.parsers.packages.PackageCollector;
 import dev.merlon.parsers.packages.PackageTarget;
 import dev.merlon.parsers.secrets.SecretResult;
 import dev.merlon.parsers.trivy.TrivyClusterReport.ResourceTarget;
-import dev.merlon.redaction.Redactor;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -35,8 +32,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The second pass over a Kubernetes report. Misconfigurations go to the cluster's audit, the rest to image scans. */
@@ -44,13 +39,6 @@ final class TrivyClusterResults {
     private static final String TOOL = "trivy";
     /** The limit is high because it counts all that was read of unfinished images, and little of that is kept. */
     private static final long MAX_OPEN_BYTES = 1L << 30;
-
-    private static final Pattern CONTAINER =
-            Pattern.compile("\\b[Cc]ontainer (?:['\"]([\\w.-]++)['\"]|([\\w.-]++) (?:of|in) )");
-    /** Trivy has written one check as {@code KSV001}, {@code AVD-KSV-0001} and {@code KSV-0001}. */
-    private static final Pattern ID_VARIATIONS = Pattern.compile("^AVD-|-|(?<=[A-Z-])0++");
-    /** The checks for secrets in a ConfigMap end their message with the text that they matched. */
-    private static final Pattern QUOTED_CONTENTS = Pattern.compile("(?s)(key\\(s\\)|value\\(s\\)) ['\"{\\[].*+");
 
     private final TrivyClusterReport cluster;
     private final ReadOptions options;
@@ -172,11 +160,8 @@ final class TrivyClusterResults {
             audit.skip("the misconfiguration has no ID");
             return;
         }
-        String message = QUOTED_CONTENTS.matcher(entry.text("Message")).replaceFirst("$1 " + Redactor.MASK);
-        Matcher container = CONTAINER.matcher(message);
-        String instance = container.find() ? requireNonNullElse(container.group(1), container.group(2)) : "";
-        String ruleKey = ID_VARIATIONS.matcher(id).replaceAll("");
-        CloudCheck check = new CloudCheck(id, resourceTarget.resource(), instance, ruleKey);
+        String message = KubernetesChecks.maskContents(entry.text("Message"));
+        CloudCheck check = KubernetesChecks.of(id, resourceTarget.resource(), message);
         if (!entry.is("Status", "pass")) {
             audit.failed(new FailedCheck(check, TrivyFindings.severity(entry))
                     .title(entry.text("Title"))

@@ -2,6 +2,8 @@ package dev.merlon.parsers.web;
 
 import dev.merlon.domain.Ids;
 import dev.merlon.domain.Kind;
+import dev.merlon.domain.WebDetails;
+import dev.merlon.domain.scan.Coverage;
 import dev.merlon.domain.scan.Scan;
 import dev.merlon.domain.scan.ScanRevision;
 import dev.merlon.domain.scan.ScanSubject;
@@ -12,6 +14,7 @@ import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.mapping.TextLimits;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -54,6 +57,20 @@ public final class SiteScans {
     /** Returns the onboarded application if the sender gave its id, or null. All sites then belong to it. */
     public static @Nullable UUID application(ReadOptions options) {
         return Ids.parse(options.subject().strip()).orElse(null);
+    }
+
+    /** Covers one host and port. A scan stream may hold several, such as HTTP and HTTPS, scanned separately. */
+    static Coverage originCoverage(String site) {
+        return Coverage.everything()
+                .only(
+                        "site",
+                        List.of(origin(site)),
+                        finding -> origin(finding.details(WebDetails.class).target()));
+    }
+
+    private static String origin(String site) {
+        WebAddress address = WebAddress.of(site);
+        return address.host() + ":" + address.port();
     }
 
     static ReportException tooMany() {

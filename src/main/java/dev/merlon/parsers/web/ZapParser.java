@@ -3,9 +3,6 @@ package dev.merlon.parsers.web;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.merlon.domain.Kind;
-import dev.merlon.domain.WebDetails;
-import dev.merlon.domain.scan.Coverage;
-import dev.merlon.domain.scan.KnownFinding;
 import dev.merlon.parsers.ReadOptions;
 import dev.merlon.parsers.ReportSink;
 import dev.merlon.parsers.input.FileSignature;
@@ -16,7 +13,6 @@ import dev.merlon.parsers.input.ReportParser;
 import dev.merlon.parsers.input.XmlLayout;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -68,25 +64,12 @@ public final class ZapParser extends ReportParser {
             if (unreachable.contains(site.name())) {
                 results.failed("all of ZAP's requests to a site failed");
             } else {
-                List<String> origins = List.of(origin(site.name()));
-                results.covered(Coverage.everything()
-                        .only("site", origins, ZapParser::originOf)
-                        .except(sampling::mayOmit));
+                results.covered(SiteScans.originCoverage(site.name()).except(sampling::mayOmit));
             }
         });
         if (scanned.isEmpty()) {
             sites.resultsFor(SiteScans.requestedSite(options));
         }
-    }
-
-    private static String originOf(KnownFinding finding) {
-        return origin(finding.details(WebDetails.class).target());
-    }
-
-    /** Returns host and port. One scan stream may hold several origins, such as HTTP and HTTPS, scanned separately. */
-    private static String origin(String site) {
-        WebAddress address = WebAddress.of(site);
-        return address.host() + ":" + address.port();
     }
 
     private static void readAlerts(

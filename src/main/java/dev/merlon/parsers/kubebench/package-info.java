@@ -1,0 +1,5 @@
+/** Parses kube-bench's JSON. */
+@NullMarked
+package dev.merlon.parsers.kubebench;
+
+import org.jspecify.annotations.NullMarked;
