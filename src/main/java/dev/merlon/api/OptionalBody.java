@@ -19,9 +19,14 @@ public class OptionalBody {
 
     /** A missing body means {@code {}}, unless the request has a content type, which shows that one was intended. */
     public <T> T orEmpty(@Nullable T body, Class<T> type) {
+        return orElse(body, json.readValue("{}", type));
+    }
+
+    /** Like {@link #orEmpty}, for a route where a missing body means something else. */
+    public <T> T orElse(@Nullable T body, T ifMissing) {
         if (body == null && currentRequest.getHeader("Content-Type") != null) {
             throw MerlonException.invalid("the body must be one JSON object, such as {}");
         }
-        return body == null ? json.readValue("{}", type) : body;
+        return body == null ? ifMissing : body;
     }
 }

@@ -150,15 +150,27 @@ public class Repository {
         if (defaultBranch == null) {
             return importedBranch.isEmpty() ? "main" : importedBranch;
         }
-        boolean isSettled =
-                defaultBranchGiven || (defaultBranchNamed && USUAL_DEFAULT_BRANCHES.contains(defaultBranch));
-        return !isSettled && USUAL_DEFAULT_BRANCHES.contains(importedBranch) ? importedBranch : defaultBranch;
+        return !isDefaultBranchSettled() && USUAL_DEFAULT_BRANCHES.contains(importedBranch)
+                ? importedBranch
+                : defaultBranch;
     }
 
     void guessDefaultBranch(String importedBranch) {
         String branch = defaultBranchAfter(importedBranch);
         defaultBranchNamed = branch.equals(importedBranch) || (defaultBranchNamed && branch.equals(defaultBranch));
         defaultBranch = branch;
+    }
+
+    /** Makes the branch the guess, if the guess so far is one of the others or was only assumed. */
+    void moveGuessedDefaultBranch(Set<String> others, String branch) {
+        if (!isDefaultBranchSettled() && (!defaultBranchNamed || others.contains(defaultBranch))) {
+            defaultBranch = branch;
+            defaultBranchNamed = true;
+        }
+    }
+
+    private boolean isDefaultBranchSettled() {
+        return defaultBranchGiven || (defaultBranchNamed && USUAL_DEFAULT_BRANCHES.contains(defaultBranch));
     }
 
     void setArchived(boolean archived) {

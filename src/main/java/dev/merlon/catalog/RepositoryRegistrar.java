@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Service;
@@ -125,6 +126,17 @@ public class RepositoryRegistrar {
         }
     }
 
+    /**
+     * Moves a guessed default branch from one of a repository's versions to another. A guess that names any other
+     * scanned branch stays. The caller must hold the repository's lock.
+     */
+    public void moveGuessedDefaultBranch(UUID repositoryId, Set<String> versions, String current, Caller caller) {
+        Repository repository = repositories.findById(repositoryId).orElseThrow();
+        String guess = repository.defaultBranch();
+        repository.moveGuessedDefaultBranch(versions, current);
+        announceDefaultBranch(repository, guess, caller);
+    }
+
     /** Stores details that the catalog lacks. Not for pull request imports, whose CI job may run untrusted code. */
     public void fillInMissing(
             Repository repository, ReportedRepository reported, String importedBranch, Caller caller) {
@@ -179,8 +191,13 @@ public class RepositoryRegistrar {
         } else {
             repository.guessDefaultBranch(importedBranch);
         }
+        announceDefaultBranch(repository, guess, caller);
+    }
+
+    private void announceDefaultBranch(Repository repository, @Nullable String guess, Caller caller) {
         repositories.flush();
-        if (guess != null && !guess.equals(branch)) {
+        String branch = repository.defaultBranch();
+        if (guess != null && branch != null && !guess.equals(branch)) {
             events.publishEvent(new DefaultBranchGuessReplaced(repository.id(), guess, branch));
             events.publishEvent(new RepositoryChanged.DefaultBranch(repository.id(), caller.accountId()));
         }

@@ -21,7 +21,7 @@ public @interface Requires {
     @Target(ElementType.METHOD)
     @interface AnyUser {}
 
-    /** The route is a page of the console that also serves a visitor who has not signed in. */
+    /** The route also serves a visitor, as the console's sign-in page does. */
     @Retention(RetentionPolicy.RUNTIME)
     @Target(ElementType.METHOD)
     @interface Nothing {}

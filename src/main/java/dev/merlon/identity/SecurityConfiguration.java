@@ -35,6 +35,7 @@ class SecurityConfiguration {
         return stateless(http)
                 .securityMatcher(
                         "/actuator/health/**",
+                        "/api/version",
                         "/app/assets/**",
                         "/downloads/merlon-cli.jar",
                         "/v3/api-docs/**",

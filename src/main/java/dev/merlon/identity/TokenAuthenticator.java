@@ -1,7 +1,5 @@
 package dev.merlon.identity;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.merlon.domain.TenantId;
@@ -17,7 +15,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.function.Supplier;
-import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -28,7 +25,6 @@ public class TokenAuthenticator {
     private static final Duration CACHE_TTL = Duration.ofSeconds(2);
 
     private static final Duration LAST_USE_PRECISION = Duration.ofMinutes(1);
-    private static final String BEARER = "Bearer ";
 
     private record SessionCheck(Supplier<Caller> caller) {}
 
@@ -83,17 +79,13 @@ public class TokenAuthenticator {
     }
 
     public static boolean hasBearerToken(HttpServletRequest request) {
-        return requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), "")
-                .regionMatches(true, 0, BEARER, 0, BEARER.length());
+        return TokenHeaders.find(request).isPresent();
     }
 
     static String bearerToken(HttpServletRequest request) {
-        if (!hasBearerToken(request)) {
-            throw MerlonException.unauthorized("a token is required: send the header Authorization: Bearer <token>");
-        }
-        return request.getHeader(HttpHeaders.AUTHORIZATION)
-                .substring(BEARER.length())
-                .strip();
+        return TokenHeaders.find(request)
+                .orElseThrow(() -> MerlonException.unauthorized(
+                        "a token is required: send the header " + TokenHeaders.expected(request)));
     }
 
     void clearCaches() {

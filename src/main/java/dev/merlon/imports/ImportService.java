@@ -17,12 +17,14 @@ import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.errors.Validate;
 import dev.merlon.parsers.ReportException;
 import dev.merlon.parsers.ReportReader;
+import dev.merlon.parsers.ReportSink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -79,6 +81,11 @@ public class ImportService {
         }
         UUID digest = key == null || request.dryRun() ? null : key.digest(file);
         return run(request, sink -> reader.read(file, request.options(), sink), diff, digest);
+    }
+
+    /** Imports a report whose parser's output first passes through a filter. */
+    public ImportReceipt importFiltered(ImportRequest request, Path file, UnaryOperator<ReportSink> filter) {
+        return run(request, sink -> reader.read(file, request.options(), filter.apply(sink)));
     }
 
     ImportReceipt run(ImportRequest request, ReportSource source) {

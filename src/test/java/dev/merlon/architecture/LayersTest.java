@@ -33,7 +33,7 @@ class LayersTest {
             List.of("inventory", "events", "integrations"),
             List.of("findings"),
             List.of("imports"),
-            List.of("advisories", "licenses"),
+            List.of("advisories", "licenses", "peers"),
             List.of("autofix", "pullrequests", "tickets", "webhooks"),
             List.of("actions", "llm", "cloud"),
             List.of("applications", "signin"),

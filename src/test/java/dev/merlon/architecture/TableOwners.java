@@ -48,6 +48,7 @@ final class TableOwners {
                 "osv_ecosystem",
                 "osv_status");
         own("imports", "import", "scan_stream_state");
+        own("peers", "peer_project", "peer_context");
         own("pullrequests", "pull_request_check", "pull_request_scan");
         own("tickets", "ticket");
         own("actions", "action_job", "action_target");

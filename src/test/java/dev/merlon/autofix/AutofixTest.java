@@ -33,6 +33,20 @@ class AutofixTest extends OnGitHub {
     private static final Map<String, Object> PREVIEW = Map.of("useCachedFix", true);
 
     @Test
+    void aRequestWithoutABodyIsAPreviewThatCreatePrOpens() throws IOException {
+        String autofix = shop.scan() + "/autofix";
+
+        assertThat(shop.admin.send("POST", autofix + "/fix", new byte[0]).okString("/autoFixState"))
+                .isEqualTo("cached");
+        assertThat(host.repository.branches()).containsExactly("main");
+        assertThat(shop.admin
+                        .send("POST", autofix + "/cache/create_pr", new byte[0])
+                        .okString("/status/pullRequestUrl"))
+                .isNotEmpty();
+        assertThat(host.pulls).hasSize(1);
+    }
+
+    @Test
     void aPreviewOpensNothingAndIsOpenedLater() throws IOException {
         String finding = shop.scan();
         assertThat(shop.admin.get(finding + "/autofix/cache/diff").ok().get("diffs"))

@@ -30,7 +30,18 @@ public record Route(String method, String pattern, HandlerMethod handler) {
      * Returns the routes in an order in which all can succeed on one tenant: deletions last, the tenant's at the end.
      */
     public static List<Route> all() {
-        return mapped().stream().filter(route -> !route.isPage()).toList();
+        return mapped().stream()
+                .filter(route -> !route.isPage() && !route.isPeers())
+                .toList();
+    }
+
+    /** Dependency-Track's and DefectDojo's routes, which {@link #all} leaves out because they have other conventions. */
+    public static List<Route> ofPeers() {
+        return mapped().stream().filter(Route::isPeers).toList();
+    }
+
+    private boolean isPeers() {
+        return pattern.startsWith("/api/");
     }
 
     /** The console's pages and forms, which {@link #all} leaves out. */

@@ -2,6 +2,8 @@ package dev.merlon.api.admin;
 
 import dev.merlon.catalog.AccessScopeResolver;
 import dev.merlon.catalog.ScopeParameters;
+import dev.merlon.domain.Kind;
+import dev.merlon.domain.Severity;
 import dev.merlon.findings.metrics.CountBreakdown;
 import dev.merlon.findings.metrics.DateRange;
 import dev.merlon.findings.metrics.Metrics;
@@ -16,8 +18,11 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -32,6 +37,16 @@ class MetricsController {
 
             @Schema(description = "Absent if no fix in the period had a due date")
             Metrics.@Nullable FixedWithinSla fixedWithinSla)
+            implements Reply {}
+
+    record OverviewReply(
+            long open,
+            Map<Severity, Long> openBySeverity,
+            Map<Kind, Long> openByKind,
+            long overdue,
+            long acceptedRisks,
+            @Schema(description = "In the period") long opened,
+            @Schema(description = "In the period") long fixed)
             implements Reply {}
 
     private final MetricsService metrics;
@@ -52,8 +67,7 @@ class MetricsController {
                     "Here `fromDate` and `toDate` are no filters, but the first and last day of the period in UTC."
                             + " By default it is the 30 days that end today.")
     MetricsReply getMetrics(FindingCriteria criteria, ScopeParameters scope, Caller caller) {
-        DateRange period = DateRange.of(criteria.fromDate(), criteria.toDate(), clock.instant());
-        Metrics measured = metrics.measure(criteria.toMetricsQuery(), scopes.resolve(caller, scope), period);
+        Metrics measured = measure(criteria, scope, caller);
         return new MetricsReply(
                 measured.open(),
                 measured.overdue(),
@@ -61,5 +75,25 @@ class MetricsController {
                 measured.days(),
                 measured.timeToFix(),
                 measured.fixedWithinSla());
+    }
+
+    @PostMapping("/admin/metrics/overview")
+    @Requires(Permission.READ)
+    @Operation(summary = "Read the totals of `GET /admin/metrics`, with the filters in the body of a search")
+    OverviewReply getOverview(@RequestBody SearchBody body, ScopeParameters scope, Caller caller) {
+        Metrics measured = measure(body.requireQuery().criteria(), scope, caller);
+        return new OverviewReply(
+                measured.open().total(),
+                measured.open().bySeverity(),
+                measured.open().byKind(),
+                measured.overdue().total(),
+                measured.acceptedRisks().total(),
+                measured.days().stream().mapToLong(Metrics.DailyCounts::opened).sum(),
+                measured.days().stream().mapToLong(Metrics.DailyCounts::fixed).sum());
+    }
+
+    private Metrics measure(FindingCriteria criteria, ScopeParameters scope, Caller caller) {
+        DateRange period = DateRange.of(criteria.fromDate(), criteria.toDate(), clock.instant());
+        return metrics.measure(criteria.toMetricsQuery(), scopes.resolve(caller, scope), period);
     }
 }

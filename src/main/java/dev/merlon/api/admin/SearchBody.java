@@ -9,9 +9,9 @@ import dev.merlon.infra.paging.SortOrder;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** The body of a search, and of an export. */
+/** The body of a search, an export and an overview. */
 record SearchBody(@Nullable SearchQuery query) {
-    /** An export ignores {@code page}, {@code pageSize} and {@code scrollId}. */
+    /** Only a search uses {@code page}, {@code pageSize} and {@code scrollId}. */
     record SearchQuery(
             @JsonUnwrapped FindingCriteria criteria,
             @Schema(description = "`priority` by default") FindingOrder.@Nullable SortBy sortBy,

@@ -34,6 +34,9 @@ record AutofixBody(
 
         @Schema(description = "For a cloud finding, the repository that declares the resource") @Nullable
         GitRepositoryProvider gitRepositoryProvider) {
+    static final AutofixBody OPEN = new AutofixBody(null, null, null, null, null, null);
+    static final AutofixBody PREVIEW = new AutofixBody(null, true, null, null, null, null);
+
     private static final int MAX_MESSAGE_LENGTH = 10_000;
     private static final int MAX_NAME_LENGTH = 255;
     private static final int MAX_ASSIGNEES = 10;

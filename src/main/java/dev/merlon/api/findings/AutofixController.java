@@ -1,5 +1,6 @@
 package dev.merlon.api.findings;
 
+import dev.merlon.api.OptionalBody;
 import dev.merlon.autofix.AutofixService;
 import dev.merlon.autofix.FixRequest;
 import dev.merlon.autofix.edits.FileDiff;
@@ -22,6 +23,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -48,6 +50,10 @@ public abstract class AutofixController {
     private final FindingService findings;
     private final AccessScopeResolver scopes;
 
+    // Injected into a field so that each subclass does not have to pass it through its constructor.
+    @Autowired
+    private OptionalBody bodies;
+
     protected AutofixController(Kind kind, AutofixService fixes, FindingService findings, AccessScopeResolver scopes) {
         this.kind = kind;
         this.fixes = fixes;
@@ -61,15 +67,25 @@ public abstract class AutofixController {
             summary =
                     "Open a pull request that fixes a finding, or cache its diff; waits up to 20 seconds for the result")
     FixReply fixFinding(
-            @PathVariable String findingId, @RequestBody AutofixBody body, ScopeParameters scope, Caller caller) {
-        Finding finding = findFinding(findingId, scope, caller);
-        FixRequest request = body.toRequest(provider -> targetRepository(provider, caller));
-        fixes.request(finding, request, tokenScope(caller), caller.accountId());
-        Autofix fix = fixes.await(finding.id());
+            @PathVariable String findingId,
+            @RequestBody(required = false) @Nullable AutofixBody body,
+            ScopeParameters scope,
+            Caller caller) {
+        // The API's public client sends no body, shows the diff, and opens the pull request only if it is told to.
+        AutofixBody options = bodies.orElse(body, AutofixBody.PREVIEW);
+        Autofix fix = requestAndAwait(findFinding(findingId, scope, caller), options, caller);
         return new FixReply(
                 fix.state(),
                 fix.error(),
                 fix.verdict() == null ? null : fix.verdict().reason());
+    }
+
+    @PostMapping("/{findingId}/autofix/cache/create_pr")
+    @Requires(Permission.TRIAGE)
+    @Operation(summary = "Open the pull request of a finding's cached fix; waits up to 20 seconds for the result")
+    FixStatusReply openCachedFix(@PathVariable String findingId, ScopeParameters scope, Caller caller) {
+        requestAndAwait(findFinding(findingId, scope, caller), AutofixBody.OPEN, caller);
+        return getFixState(findingId, scope, caller);
     }
 
     @GetMapping("/{findingId}/autofix/state")
@@ -99,6 +115,12 @@ public abstract class AutofixController {
     /** Returns the repository that a request names for its fix. Most kinds ignore it, and fix the finding's own. */
     protected @Nullable UUID targetRepository(GitRepositoryProvider provider, Caller caller) {
         return null;
+    }
+
+    private Autofix requestAndAwait(Finding finding, AutofixBody options, Caller caller) {
+        FixRequest request = options.toRequest(provider -> targetRepository(provider, caller));
+        fixes.request(finding, request, tokenScope(caller), caller.accountId());
+        return fixes.await(finding.id());
     }
 
     private Finding findFinding(String id, ScopeParameters scope, Caller caller) {

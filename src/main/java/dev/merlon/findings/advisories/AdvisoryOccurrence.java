@@ -1,9 +1,11 @@
 package dev.merlon.findings.advisories;
 
+import dev.merlon.domain.Severity;
 import dev.merlon.domain.packages.ContainerImage;
 import dev.merlon.domain.packages.PackageVersion;
 import dev.merlon.domain.packages.Vulnerability;
 import dev.merlon.findings.Allowlist;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param images the images that the ref's reports scanned; empty unless the finding is about an image
  * @param numbers its rows in {@code finding_advisory}; empty if the reports suppress it
  * @param allowlist null unless one applies on this ref
+ * @param severity after the policy's rules, and after an override that covers it
+ * @param firstSeenAt null if the reports suppress it
  */
 public record AdvisoryOccurrence(
         UUID findingId,
@@ -24,4 +28,6 @@ public record AdvisoryOccurrence(
         PackageVersion version,
         Vulnerability vulnerability,
         List<Integer> numbers,
-        @Nullable Allowlist allowlist) {}
+        @Nullable Allowlist allowlist,
+        Severity severity,
+        @Nullable Instant firstSeenAt) {}

@@ -118,7 +118,9 @@ public class AdvisoryService {
                     advisory.version(),
                     advisory.vulnerability(),
                     advisory.rows().stream().map(each -> each.row().number()).toList(),
-                    advisory.allowlist()));
+                    advisory.allowlist(),
+                    advisory.severity(),
+                    advisory.firstSeenAt()));
         }
     }
 
@@ -168,14 +170,11 @@ public class AdvisoryService {
                 vulnerability.aliases(),
                 advisory.version().name(),
                 advisory.version().version(),
-                Severity.ofRank(rows.stream()
-                        .mapToInt(AssessedAdvisory::severity)
-                        .max()
-                        .orElse(vulnerability.severity().rank())),
+                advisory.severity(),
                 status,
                 advisory.fixedVersion(),
                 rows.stream().anyMatch(row -> Threats.isExploited(row.reported().threat())),
-                earliest(rows.stream().map(row -> row.row().firstSeenAt())),
+                advisory.firstSeenAt(),
                 earliest(rows.stream().flatMap(row -> Stream.ofNullable(dueDates.get(Group.of(row))))),
                 allowlist,
                 suppression);

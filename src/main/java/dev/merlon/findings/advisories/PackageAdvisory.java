@@ -10,7 +10,9 @@ import dev.merlon.findings.Allowlist;
 import dev.merlon.findings.packages.ReportedPackages;
 import dev.merlon.findings.packages.UpgradeAdvisor;
 import dev.merlon.parsers.packages.PackageNames;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -53,6 +55,21 @@ record PackageAdvisory(PackageVersion version, Vulnerability vulnerability, List
     Allowlist allowlist() {
         FindingAdvisories.StoredAllowlist stored = isAllowlisted() ? rows.get(0).allowlist() : null;
         return stored == null ? null : stored.allowlist();
+    }
+
+    Severity severity() {
+        return Severity.ofRank(rows.stream()
+                .mapToInt(AssessedAdvisory::severity)
+                .max()
+                .orElse(vulnerability.severity().rank()));
+    }
+
+    @Nullable
+    Instant firstSeenAt() {
+        return rows.stream()
+                .map(row -> row.row().firstSeenAt())
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     List<OpenAdvisory> openRows() {

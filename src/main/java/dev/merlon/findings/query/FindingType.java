@@ -49,7 +49,13 @@ public enum FindingType implements Aliased {
 
     @Override
     public Set<String> aliases() {
-        return kind == null ? Set.of() : Sets.union(Set.of(kind.toString()), kind.aliases());
+        // The API's public command-line client sends these.
+        Set<String> ofClient = switch (this) {
+            case SECRETS_CREDENTIALS -> Set.of("secrets");
+            case BUG_HUNT -> Set.of("bughunting");
+            default -> Set.of();
+        };
+        return kind == null ? Set.of() : Sets.union(Sets.union(Set.of(kind.toString()), kind.aliases()), ofClient);
     }
 
     @Override

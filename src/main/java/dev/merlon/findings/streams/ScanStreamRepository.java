@@ -9,6 +9,7 @@ import org.springframework.data.jpa.repository.JpaSpecificationExecutor;
 import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.jpa.repository.Query;
+import org.springframework.transaction.annotation.Transactional;
 
 /** Finds scan streams and retires them. {@link ScanStreamWriteRepository} records their scans. */
 public interface ScanStreamRepository extends JpaRepository<ScanStream, UUID>, JpaSpecificationExecutor<ScanStream> {
@@ -25,6 +26,20 @@ public interface ScanStreamRepository extends JpaRepository<ScanStream, UUID>, J
                 order by scanned_at desc, id limit :limit""")
     List<ScanStream> findWithCommit(UUID repositoryId, String ref, int limit);
 
+    @Transactional(readOnly = true)
+    @NativeQuery("""
+            select * from scan_stream
+            where repository_id = :repositoryId and ref = :ref and category = :category and retired_at is null
+              and source_stream_id is null""")
+    List<ScanStream> findLive(UUID repositoryId, String ref, String category);
+
+    @Transactional(readOnly = true)
+    @NativeQuery("""
+            select id from scan_stream
+            where repository_id = :repositoryId and category = any(:categories) and retired_at is null""")
+    List<UUID> findLiveIds(UUID repositoryId, String[] categories);
+
+    @Transactional(readOnly = true)
     @NativeQuery("select * from scan_stream where source_stream_id = any(:sourceIds)")
     List<ScanStream> findDerivedFrom(UUID[] sourceIds);
 

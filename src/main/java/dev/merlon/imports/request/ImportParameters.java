@@ -78,4 +78,38 @@ public record ImportParameters(
                 null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
                 partial, null, null, null);
     }
+
+    /** Returns the parameters of a scan of a branch. Text that is not known may be empty. */
+    public static ImportParameters ofBranch(
+            String repository,
+            @Nullable Platform platform,
+            String branch,
+            String commit,
+            String category,
+            @Nullable String format,
+            boolean partial,
+            @Nullable Instant scannedAt) {
+        return new ImportParameters(
+                repository,
+                platform,
+                null,
+                null,
+                branch,
+                commit,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                category,
+                null,
+                format,
+                null,
+                null,
+                partial,
+                scannedAt,
+                null,
+                null);
+    }
 }

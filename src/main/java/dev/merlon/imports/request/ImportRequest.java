@@ -108,6 +108,10 @@ public record ImportRequest(
 
     /** A statement also decides on later findings, of any team, and nobody could approve those in advance. */
     public boolean mayStateVex() {
+        return mayStateVex(caller);
+    }
+
+    public static boolean mayStateVex(Caller caller) {
         return caller.has(Permission.TRIAGE)
                 && caller.teamIds() == null
                 && !Decider.of(caller).needsApproval();

@@ -1,5 +1,6 @@
 package dev.merlon.imports.streams;
 
+import dev.merlon.catalog.Repository;
 import dev.merlon.domain.packages.ContainerImage;
 import dev.merlon.findings.streams.ScanStream;
 import dev.merlon.findings.streams.ScanStreamRepository;
@@ -13,6 +14,7 @@ import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.packages.ImageNames;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -77,6 +79,15 @@ public class SbomSourceFinder {
                                 list.stream.ref().equals(latest.stream.ref()) && isSame(list.image, latest.image))
                         .map(list -> list.stream.id())
                         .toList());
+    }
+
+    /** Returns the lists of a repository's default branch whose folder passes the test, newest first. */
+    public List<ScanStream> findOnDefaultBranch(Repository repository, Predicate<String> isFolder) {
+        return streams.findAllById(lists.findStreamsOf(repository.id())).stream()
+                .filter(stream ->
+                        stream.ref().equals("b:" + repository.defaultBranch()) && isFolder.test(stream.path()))
+                .sorted(Comparator.comparing(ScanStream::scannedAt).reversed())
+                .toList();
     }
 
     private static boolean isVersion(ContainerImage image, ContainerImage wanted) {

@@ -22,9 +22,11 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +61,33 @@ final class PackageObservations {
         String name = Text.firstNonBlank(ImageNames.name(image), "image");
         Map<String, Object> facts = files.total() == 0 ? Map.of() : Map.of(ReportedOccurrences.EVIDENCE_FACT, files);
         return toObservation(image, FindingIdentity.of("image", ""), name, Location.NONE, packages, null, facts);
+    }
+
+    /** Returns the observation with only the advisories that pass the test, or nothing if none does. */
+    static Optional<Observation> withOnly(Observation observation, Predicate<Vulnerability> isKept) {
+        Map<String, Object> facts = observation.evidence().facts();
+        if (!(observation.details() instanceof PackageDetails details
+                && facts.get(PackageDetails.EVIDENCE_FACT) instanceof List<?> all)) {
+            return Optional.of(observation);
+        }
+        List<VulnerablePackage> kept = all.stream()
+                .map(VulnerablePackage.class::cast)
+                .map(each -> new VulnerablePackage(
+                        each.version(),
+                        each.direct(),
+                        each.vulnerabilities().stream().filter(isKept).toList()))
+                .filter(each -> !each.vulnerabilities().isEmpty())
+                .toList();
+        return kept.isEmpty()
+                ? Optional.empty()
+                : Optional.of(toObservation(
+                        details.image(),
+                        observation.identity(),
+                        observation.ruleId(),
+                        observation.location(),
+                        kept,
+                        details.reportFolder(),
+                        facts));
     }
 
     private static Observation toObservation(

@@ -2,6 +2,7 @@ package dev.merlon.infra.web.request;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.io.CountingOutputStream;
 import dev.merlon.infra.RequestLimits;
 import dev.merlon.infra.TemporaryFiles;
 import dev.merlon.infra.errors.MerlonException;
@@ -47,7 +48,7 @@ public class UploadReceiver {
         }
     }
 
-    private interface Content {
+    interface Content {
         void writeTo(OutputStream file) throws IOException;
     }
 
@@ -111,9 +112,7 @@ public class UploadReceiver {
                 if (received.containsKey(name)) {
                     throw MerlonException.invalid(expected);
                 }
-                Upload sent =
-                        writeTempFile(file -> uploadLimit.check(copy(part.openStream(), file, uploadLimit.maxBytes())));
-                received.put(name, unpack(sent, uploadLimit));
+                received.put(name, spoolPart(part));
             }
             Upload main = received.remove(mainName);
             if (main == null) {
@@ -125,6 +124,21 @@ public class UploadReceiver {
         } finally {
             received.values().forEach(Upload::close);
         }
+    }
+
+    Upload spoolPart(FileItemStream part) {
+        Upload sent = writeTempFile(file -> uploadLimit.check(copy(part.openStream(), file, uploadLimit.maxBytes())));
+        return unpack(sent, uploadLimit);
+    }
+
+    /** Spools what the content writes. That must itself stop not far beyond the limit of an upload. */
+    Upload spoolDecoded(Content content) {
+        Upload sent = writeTempFile(file -> {
+            CountingOutputStream counted = new CountingOutputStream(file);
+            content.writeTo(counted);
+            uploadLimit.check(counted.getCount());
+        });
+        return unpack(sent, uploadLimit);
     }
 
     /** Returns the decompressed file, and deletes the one that was sent. */
@@ -162,7 +176,7 @@ public class UploadReceiver {
         }
     }
 
-    private static MerlonException errorFor(IOException broken) {
+    static MerlonException errorFor(IOException broken) {
         return ExceptionUtils.indexOfType(broken, SizeException.class) >= 0
                 ? MerlonException.tooLarge(
                         "the upload's parts are together larger than MERLON_LIMITS_UPLOAD; gzip them")
@@ -170,12 +184,12 @@ public class UploadReceiver {
                         "the upload is cut short, or its gzip or multipart framing is broken; send the whole file again");
     }
 
-    private static boolean isMultipart(HttpServletRequest request) {
+    static boolean isMultipart(HttpServletRequest request) {
         String type = requireNonNullElse(request.getContentType(), "").toLowerCase(Locale.ROOT);
         return type.startsWith("multipart/") && type.contains("boundary=");
     }
 
-    private FileItemIterator partsOf(HttpServletRequest request) throws IOException {
+    FileItemIterator partsOf(HttpServletRequest request) throws IOException {
         FileUpload multipart = new FileUpload();
         // This limits the multipart framing. The margin allows for read-ahead, so a large file gets the size error.
         multipart.setSizeMax(uploadLimit.maxBytes() + 4L * BUFFER_SIZE);

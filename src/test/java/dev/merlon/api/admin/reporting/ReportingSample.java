@@ -14,7 +14,7 @@ class ReportingSample implements Sample {
 
     @Override
     public Map<String, Object> body(Route route, TenantFixture holdings) {
-        return route.pattern().startsWith("/admin/findings") ? Map.of("query", Map.of()) : null;
+        return route.pattern().matches("/admin/(findings.*|metrics/overview)") ? Map.of("query", Map.of()) : null;
     }
 
     @Override
