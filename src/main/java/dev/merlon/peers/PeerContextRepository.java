@@ -44,9 +44,13 @@ class PeerContextRepository {
                 .optional();
     }
 
-    /** Finds the product's tests with this scan type and title that have streams of their own. */
+    /**
+     * Finds the product's tests with this scan type and title that have streams of their own. It leaves out migrated
+     * tests, whose findings a scan takes over from any category.
+     */
     List<PeerContext> findSeparateTests(UUID repositoryId, String scanType, String title) {
-        return jdbc.sql(CONTEXTS + "where repository_id = ? and scan_type = ? and title = ? and not is_product_wide")
+        return jdbc.sql(CONTEXTS + "where repository_id = ? and scan_type = ? and title = ?"
+                        + " and not is_product_wide and former_id is null")
                 .params(repositoryId, scanType, title)
                 .query(PeerContext.class)
                 .list();

@@ -199,6 +199,14 @@ class DependencyTrackTest {
     }
 
     @Test
+    void aTokenIsDescribedByWhatItMayDo() {
+        JsonNode team = new PeerClient(admin.withScopes("read")).read("/api/v1/team/self");
+
+        assertThat(team.get("permissions").findValuesAsString("name"))
+                .containsExactly("VIEW_PORTFOLIO", "VIEW_VULNERABILITY", "VIEW_POLICY_VIOLATION");
+    }
+
+    @Test
     void aRejectedUploadLeavesNothingBehind() {
         String start = "{\"projectName\": \"shop\", \"autoCreate\": true, ";
         String good = "\"bom\": \"" + Base64.getEncoder().encodeToString(bom("1.0")) + "\"";

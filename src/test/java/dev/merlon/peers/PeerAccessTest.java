@@ -92,7 +92,7 @@ class PeerAccessTest {
                 assertThat(response.status()).as(response.text()).isLessThan(500);
                 if (response.status() < 300) {
                     assertThat(response.text()).doesNotContain(project, "CVE-", test);
-                    assertThat(route.pattern()).matches(".*/(project|\\{token})");
+                    assertThat(route.pattern()).matches(".*/(project|self|\\{token})");
                 }
             });
         }

@@ -1,12 +1,14 @@
 package dev.merlon.api.peers;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
 import dev.merlon.domain.Ids;
 import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
 import dev.merlon.imports.history.ImportReceipt;
+import dev.merlon.imports.request.ImportRequest;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.web.TakesFile;
 import dev.merlon.infra.web.request.FormReceiver;
@@ -17,6 +19,8 @@ import dev.merlon.peers.BomUploadService.Uploaded;
 import dev.merlon.peers.PeerProjectService;
 import io.swagger.v3.oas.annotations.Hidden;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +67,10 @@ class BomController {
 
     record TokenReply(boolean processing) {}
 
+    record TeamReply(UUID uuid, String name, List<PermissionRecord> permissions) {}
+
+    record PermissionRecord(String name) {}
+
     private final BomUploadService uploads;
     private final FormReceiver forms;
 
@@ -75,6 +83,26 @@ class BomController {
     @Requires.Nothing
     About getVersion() {
         return new About("Merlon", API_VERSION);
+    }
+
+    /** Describes the token under Dependency-Track's names. Its Jenkins plugin asks this before it reads violations. */
+    @GetMapping("/v1/team/self")
+    @Requires({Permission.IMPORT, Permission.READ, Permission.TRIAGE})
+    TeamReply getOwnTeam(Caller caller) {
+        Map<String, Boolean> isGranted = ImmutableMap.of(
+                "BOM_UPLOAD", caller.has(Permission.IMPORT),
+                "PROJECT_CREATION_UPLOAD", caller.has(Permission.IMPORT) && !caller.isLimited(),
+                "VIEW_PORTFOLIO", caller.has(Permission.IMPORT) || caller.has(Permission.READ),
+                "VIEW_VULNERABILITY", caller.has(Permission.READ),
+                "VIEW_POLICY_VIOLATION", caller.has(Permission.READ),
+                "VULNERABILITY_ANALYSIS", ImportRequest.mayStateVex(caller));
+        return new TeamReply(
+                caller.accountId(),
+                caller.accountName(),
+                isGranted.entrySet().stream()
+                        .filter(Map.Entry::getValue)
+                        .map(permission -> new PermissionRecord(permission.getKey()))
+                        .toList());
     }
 
     @PutMapping("/v1/bom")
