@@ -122,8 +122,9 @@ public final class ReportReader {
     private String read(ReportFile file, ReadOptions options, ReportSink sink) {
         String name = options.format();
         ReportParser named = name == null ? null : parserById(name);
+        // A file can be in two formats at once, as GitLab's early DAST reports are also ZAP's.
         FileSignature signature =
-                FileSignature.of(file, seen -> findParser(seen).isPresent());
+                FileSignature.of(file, named == null ? seen -> findParser(seen).isPresent() : named::recognises);
         ReportParser parser = named == null ? detect(signature) : verifyFormat(named, signature);
         Kind kind = options.kind();
         if (kind != null && !parser.kinds().contains(kind)) {

@@ -5,7 +5,6 @@ import dev.merlon.parsers.input.CsvTable;
 import dev.merlon.parsers.input.FileSignature;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,6 +26,8 @@ final class UnreadableFiles {
             | ^module\\ \\S++\\s++go\\ \\d | ^[\\w.\\[\\]-]++==\\d
             """;
 
+    private static final Pattern COLUMN_NAME = Pattern.compile("[\\p{L}#][\\p{L}\\w ./()#?-]{0,50}");
+
     private record LookAlike(Predicate<FileSignature> matches, String name, String advice) {}
 
     /** The first entry that matches is used, so the more general ones come last. */
@@ -43,6 +44,11 @@ final class UnreadableFiles {
                     "a compressed archive",
                     UNPACK),
             new LookAlike(bytes("89504e47", "ffd8ff", "47494638"), "a picture", SEND_EXPORT),
+            new LookAlike(
+                    text("<title>Scan Remediation Report|<title>Burp Scanner Report")
+                            .and(FileSignature::isHtml),
+                    "Burp's HTML",
+                    "report the issues as XML, or send the scan's JSON from the REST API"),
             new LookAlike(
                     FileSignature::isHtml,
                     "an HTML page",
@@ -94,6 +100,9 @@ final class UnreadableFiles {
                     plainText("^apiVersion: aquasecurity|^- apiVersion: aquasecurity"),
                     "Trivy Operator's reports as YAML",
                     "use kubectl's -o json"),
+            new LookAlike(plainText("^PROFILE,ACCOUNT_NUM,"), "Prowler 2's CSV", "use -M json-asff"),
+            new LookAlike(fields("stringsFound"), "TruffleHog 2's JSON", "use TruffleHog 3 with --json"),
+            new LookAlike(fields("Calls.Functions"), "an early govulncheck's JSON", "use govulncheck 1.0 or later"),
             new LookAlike(
                     root("items").and(text("burpVersion")),
                     "Burp's saved requests",
@@ -160,13 +169,13 @@ final class UnreadableFiles {
         return signature.isPlainText() ? "plain text, such as a tool's console output" : "a binary file";
     }
 
-    /** Whether two rows in succession have the same number of cells. */
+    /** Whether the file has a row that could be a header: three or more short names. */
     private static boolean isTable(FileSignature signature) {
-        AtomicInteger lastSize = new AtomicInteger();
+        Predicate<List<String>> isHeader =
+                row -> row.stream().filter(COLUMN_NAME.asMatchPredicate()).count() > 2
+                        && row.stream().allMatch(COLUMN_NAME.asMatchPredicate().or(String::isEmpty));
         return signature.isPlainText()
-                && CsvTable.find(
-                                signature.head(), row -> lastSize.getAndSet(row.size()) == row.size() && row.size() > 2)
-                        .isPresent();
+                && CsvTable.find(signature.head(), isHeader).isPresent();
     }
 
     private static Predicate<FileSignature> bytes(String... magicNumbers) {

@@ -19,6 +19,20 @@ class ScannerLifecycleTest {
     private final Client tenant = Server.newTenant();
 
     @Test
+    void findingsFromBanditsAndGosecsSarifAreTakenOverByTheirJson() throws IOException {
+        String sarif = json("""
+                {'version':'2.1.0','runs':[{'tool':{'driver':{'name':'%s'}},'results':[{'ruleId':'%s','message':{'text':'Old'},
+                 'locations':[{'physicalLocation':{'artifactLocation':{'uri':'%s'},
+                 'region':{'startLine':%d,'snippet':{'text':'%s'}}}}]}]}]}""");
+        String query = "repository=acme/shop&scannedAt=2026-03-17T09:00:00Z";
+        upload(query, sarif.formatted("Bandit", "B602", "shop/backup.py", 11, "    subprocess.run(command,"));
+        upload(query, sarif.formatted("gosec", "G104", "main.go", 9, "log.Close()"));
+
+        assertThat(upload(query, example("bandit.json"))).isEqualTo(new Counts(1, 1, 0, 0));
+        assertThat(upload(query, example("gosec.json"))).isEqualTo(new Counts(1, 1, 0, 0));
+    }
+
+    @Test
     void aSonarQubeIssueIsKnownByItsKeyOrElseByItsLine() throws IOException {
         String report = example("sonarqube.json");
         assertThat(upload("repository=acme/shop", report)).isEqualTo(TWO_NEW);

@@ -130,6 +130,8 @@ class GenericParserTest {
         String table = "Title,Severity,QID,NetBIOS,Protocol\nA,High,1,x,tcp\n";
 
         assertThatThrownBy(() -> read(table)).hasMessageContaining("format=generic");
+        assertThat(read("Title,Severity,Owner,Notes,Sprint\nA,High,x,y,z\n").format)
+                .isEqualTo("generic");
         Recording recording = read(table, new ReadOptions("generic", "acme/shop", "", "", "", null, 200));
         assertThat(recording.only().severity()).isEqualTo(Severity.HIGH);
         assertThat(recording.warnings).singleElement().asString().endsWith("QID, NetBIOS, Protocol");

@@ -34,9 +34,32 @@ public final class GenericParser extends ReportParser {
 
     private static final String FINDINGS = "findings";
     private static final Set<String> HEADER_FIELDS = Set.of("tool", "type", "version", "error");
-    private static final Set<String> TOP_LEVEL_FIELDS =
-            Sets.union(HEADER_FIELDS, Set.of(FINDINGS, "name", "description", "dynamic_tool", "static_tool", "soc"));
+    private static final Set<String> TOP_LEVEL_FIELDS = Sets.union(
+            HEADER_FIELDS, Set.of(FINDINGS, "name", "title", "description", "dynamic_tool", "static_tool", "soc"));
     private static final Set<String> TOTAL_LABELS = Set.of("total", "totals", "grandtotal", "sum");
+
+    /** Columns that people add to a sheet, and which do not suggest that a tool wrote it. */
+    private static final Set<String> BOOKKEEPING = Set.of(
+            "",
+            "no",
+            "owner",
+            "assignee",
+            "team",
+            "reporter",
+            "note",
+            "notes",
+            "comment",
+            "comments",
+            "ticket",
+            "due",
+            "duedate",
+            "category",
+            "likelihood",
+            "evidence",
+            "retest",
+            "bounty");
+
+    private static final int KNOWN_FOR_EACH_FOREIGN = 4;
 
     public GenericParser() {
         super(ID, KINDS, CleanOutput.REPORT);
@@ -155,7 +178,10 @@ public final class GenericParser extends ReportParser {
 
     private static boolean areMostlyKnown(List<String> names) {
         long known = names.stream().filter(name -> Field.named(name) != null).count();
-        return known >= 2 * names.stream().filter(GenericParser::isUnknown).count();
+        long foreign = names.stream()
+                .filter(name -> isUnknown(name) && !BOOKKEEPING.contains(Field.keyOf(name)))
+                .count();
+        return foreign <= Math.max(1, known / KNOWN_FOR_EACH_FOREIGN);
     }
 
     private static boolean isUnknown(String name) {

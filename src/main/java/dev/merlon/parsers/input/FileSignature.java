@@ -23,8 +23,8 @@ public final class FileSignature {
     private static final int MAX_LENGTH = 200;
 
     /** Text such as {@code [main] INFO} also starts with a bracket. */
-    private static final Pattern JSON_START =
-            Pattern.compile("\\{|\\[\\s*+(?:[\\[\\]{\"\\d-]|null|true|false|\\z)|null\\b|\\z");
+    private static final Pattern JSON_START = Pattern.compile(
+            "\\{|\\[\\s*+(?:[\\[\\]{\"]|-?[\\d.]++\\s*+(?:[,\\]]|\\z)|null|true|false|\\z)|null\\b|\\z");
 
     /** Few pages are well-formed XML, so they are not sampled. */
     private static final Pattern HTML = Pattern.compile(

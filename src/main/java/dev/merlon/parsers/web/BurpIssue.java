@@ -32,7 +32,7 @@ record BurpIssue(Json issue) {
             "(?i)credit card|social security|private key|connection string|password (?:returned|value)|base64-encoded");
 
     /** The end of a location, as in {@code /search [q parameter]}. */
-    private static final Pattern INSERTION_POINT = Pattern.compile(" \\[(.{1,500}?)(?: (?:\\w++ )?parameter)?\\]\\z");
+    private static final Pattern INSERTION_POINT = Pattern.compile(" \\[(.{1,500}?)(?: parameter)?\\]\\z");
 
     String origin() {
         return issue.firstText("host", "origin").strip();
