@@ -2,7 +2,6 @@ package dev.merlon.parsers;
 
 import dev.merlon.domain.Kind;
 import dev.merlon.domain.scan.Scan;
-import dev.merlon.domain.vex.VexStatement;
 import dev.merlon.parsers.asff.AsffParser;
 import dev.merlon.parsers.bandit.BanditParser;
 import dev.merlon.parsers.cargo.CargoAuditParser;
@@ -176,27 +175,19 @@ public final class ReportReader {
     }
 
     /** Marks every scan that a parser starts as failed. */
-    private record FailingSink(ReportSink sink, String cause) implements ReportSink {
+    private static final class FailingSink extends ForwardingReportSink {
+        private final String cause;
+
+        FailingSink(ReportSink sink, String cause) {
+            super(sink);
+            this.cause = cause;
+        }
+
         @Override
         public Results startScan(Scan scan) {
-            Results results = sink.startScan(scan);
+            Results results = super.startScan(scan);
             results.failed(cause);
             return results;
-        }
-
-        @Override
-        public void warn(String warning) {
-            sink.warn(warning);
-        }
-
-        @Override
-        public void addStatements(List<VexStatement> statements) {
-            sink.addStatements(statements);
-        }
-
-        @Override
-        public List<VexStatement> findStatementsWithoutFinding() {
-            return sink.findStatementsWithoutFinding();
         }
     }
 }

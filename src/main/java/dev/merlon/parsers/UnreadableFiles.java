@@ -50,6 +50,10 @@ final class UnreadableFiles {
                     "Burp's HTML",
                     "report the issues as XML, or send the scan's JSON from the REST API"),
             new LookAlike(
+                    text("<title>SonarQube Vulnerability Report").and(FileSignature::isHtml),
+                    "sonar-report's HTML",
+                    "send its JSON, or the pages of SonarQube's api/issues/search"),
+            new LookAlike(
                     FileSignature::isHtml,
                     "an HTML page",
                     "if a download gave you a sign-in or error page, fetch the report again; otherwise " + SEND_EXPORT),

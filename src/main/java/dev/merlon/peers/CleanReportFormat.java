@@ -17,8 +17,8 @@ import org.apache.commons.io.function.Uncheck;
 final class CleanReportFormat {
     private static final int MAX_BYTES = 1024;
 
-    /** Nothing, {@code []} or {@code null}, in any encoding. */
-    private static final Pattern NO_CONTENT = Pattern.compile("[^\\p{Alnum}]*(null[^\\p{Alnum}]*)?");
+    /** Nothing, {@code []} or {@code null}, in any encoding, or an empty list of {@code findings}. */
+    private static final Pattern NO_CONTENT = Pattern.compile("[^\\p{Alnum}]*((null|findings)[^\\p{Alnum}]*)?");
 
     /** The scan types that do not contain the name of their format. */
     private static final Map<String, String> OTHER_NAMES =
@@ -29,6 +29,10 @@ final class CleanReportFormat {
     private CleanReportFormat() {}
 
     static Optional<String> of(Path file, String scanType) {
+        // A generic file may be empty beside its name, or have many columns of its own.
+        if (lettersOf(scanType).equals("genericfindingsimport")) {
+            return Optional.of("generic");
+        }
         if (file.toFile().length() > MAX_BYTES
                 || !NO_CONTENT
                         .matcher(Uncheck.get(() -> Files.readString(file, ISO_8859_1)))

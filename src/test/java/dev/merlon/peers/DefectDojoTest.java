@@ -169,6 +169,16 @@ class DefectDojoTest {
     }
 
     @Test
+    void aGenericFileIsReadWithColumnsOfItsOwnAndAnEmptyOneClosesItsFindings() {
+        String scanType = "scan_type=Generic Findings Import";
+        upload(REIMPORT, "Title,Severity,Host,Port,Plugin\nWeak key,High,a,1,b\n".getBytes(UTF_8), scanType);
+        assertThat(open()).containsExactly("Weak key");
+
+        upload(REIMPORT, "{\"findings\": []}".getBytes(UTF_8), scanType);
+        assertThat(open()).isEmpty();
+    }
+
+    @Test
     void labelsAndBlankFieldsAreAccepted() {
         upload(
                 IMPORT,
