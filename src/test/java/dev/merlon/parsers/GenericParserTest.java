@@ -26,21 +26,28 @@ class GenericParserTest {
             """;
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "\uFEFFsep=;\r\nTITLE;Severity;Date;File Path;Line;CVSS Score;Status\r\n"
-                        + "Weak, short key;HIGH;04.03.2026;a.py;1.204;7,5;Open\r\n;;;;;;\r\n"
-                        + "Old hash;low;31.03.2026;b.py;7;3,0;False-Positive\r\n",
-                "[Confidential] Spring pentest,,\n\n,title,severity,date,file,line,cvssScore,status,\n"
-                        + ",\"Weak, short key\",High,3/4/26,a.py,\"1,204\",7.50,,\n"
-                        + ",Old hash ,Low,3/31/26,b.py,7.0,3,false positive,\n,Total,,,,1211,10.5,,",
-                "\ttitle\tseverity\tdate\tfile\tline\tcvssScore\tstatus\n"
-                        + "\tWeak, short key\tP2\t04/03/2026 10:00\ta.py\t1204\t7.5\tN/A\n"
-                        + "\tOld\u00a0hash\tLow\t31/03/2026\tb.py\t7\t3\tfalse positive\n",
-                "status, title, severity, date, file, line, cvssScore\n"
-                        + "open, \"Weak, short key\", High, \"March 4, 2026\", a.py, 1204, 7.5\n"
-                        + "false positive, Old hash, Low, 46112, b.py, 7, 3\n"
-            })
+    @ValueSource(strings = {"""
+                \uFEFFsep=;\r
+                TITLE;Severity;Date;File Path;Line;CVSS Score;Status\r
+                Weak, short key;HIGH;04.03.2026;a.py;1.204;7,5;Open\r
+                ;;;;;;\r
+                Old hash;low;31.03.2026;b.py;7;3,0;False-Positive\r
+                """, """
+                [Confidential] Spring pentest,,
+
+                ,title,severity,date,file,line,cvssScore,status,
+                ,"Weak, short key",High,3/4/26,a.py,"1,204",7.50,,
+                ,Old hash ,Low,3/31/26,b.py,7.0,3,false positive,
+                ,Total,,,,1211,10.5,,\
+                """, """
+                \ttitle\tseverity\tdate\tfile\tline\tcvssScore\tstatus
+                \tWeak, short key\tP2\t04/03/2026 10:00\ta.py\t1204\t7.5\tN/A
+                \tOld\u00a0hash\tLow\t31/03/2026\tb.py\t7\t3\tfalse positive
+                """, """
+                status, title, severity, date, file, line, cvssScore
+                open, "Weak, short key", High, "March 4, 2026", a.py, 1204, 7.5
+                false positive, Old hash, Low, 46112, b.py, 7, 3
+                """})
     void aSheetGivesTheSameFindingsHoweverItWasSaved(String sheet) {
         Recording recording = read(sheet);
 

@@ -22,7 +22,7 @@ import org.apache.commons.csv.CSVRecord;
  * @param header the names of the columns
  */
 public record CsvTable(char separator, List<String> header) {
-    private static final String SEPARATORS = ",;\t|";
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MAX_ROW_LENGTH = 1_000_000;
 
     /** Receives a row's number, as a spreadsheet shows it, and one cell for each column of the header. */
@@ -32,7 +32,7 @@ public record CsvTable(char separator, List<String> header) {
 
     /** Looks near the start of the file for a header, with each separator in turn. */
     public static Optional<CsvTable> find(String head, Predicate<List<String>> isHeader) {
-        for (char separator : SEPARATORS.toCharArray()) {
+        for (char separator : SEPARATORS) {
             try (CSVParser rows = CSVParser.parse(head, format(separator))) {
                 for (CSVRecord row : rows) {
                     List<String> cells = cellsOf(row);
