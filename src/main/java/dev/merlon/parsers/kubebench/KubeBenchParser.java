@@ -28,6 +28,8 @@ public final class KubeBenchParser extends ReportParser {
     /** A benchmark's versions disagree on how a check is assessed, and say so at the end of its title. */
     private static final Pattern ASSESSMENT = Pattern.compile("(?i)\\((?:automated|manual|(?:not )?scored)\\)\\z");
 
+    private static final Set<String> STATUSES = Set.of("pass", "fail", "warn", "info");
+
     public KubeBenchParser() {
         super("kube-bench", Set.of(Kind.CLOUD), CleanOutput.REPORT);
     }
@@ -60,8 +62,8 @@ public final class KubeBenchParser extends ReportParser {
         CloudResource resource = AuditedResources.of(nodeType, nodeType, nodeType, nodeType, "", false);
         for (Json section : chapter.list("tests")) {
             for (Json result : section.list("results")) {
-                if (result.text("test_number").isBlank()) {
-                    audits.skip("the check has no test_number");
+                if (result.text("test_number").isBlank() || !STATUSES.contains(result.keyword("status"))) {
+                    audits.skip("the check has no test_number, or an unknown status");
                 } else {
                     CloudAudit audit = audits.auditFor(id(), "", new CloudAccount(CloudProvider.K8S, "", ""), null);
                     readCheck(result, section.text("desc").strip(), chapter.text("version"), resource, audit);
