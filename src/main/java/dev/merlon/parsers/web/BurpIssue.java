@@ -62,6 +62,9 @@ record BurpIssue(Json issue) {
     /** All issues that extensions raise share one type, so the name is part of the identity. */
     private WebRule rule() {
         String name = issue.text("name").strip();
+        // A page can have several backup files, each of which is an issue with a location of its own.
+        String location = issue.firstText("location", "caption").strip();
+        boolean isAtPath = (location + " ").startsWith(issue.text("path").strip() + " ");
         CweCollector cwes = new CweCollector();
         cwes.addLabelled(issue.text("vulnerabilityClassifications"));
         List<String> references = html(issue.text("references")).select("a").eachAttr("href");
@@ -69,7 +72,7 @@ record BurpIssue(Json issue) {
         return new WebRule(
                 type(),
                 "",
-                name,
+                (location.isEmpty() || isAtPath) ? name : name + "\n" + location,
                 Severities.ofWord(issue.text("severity"))
                         .orElse(isFalsePositive ? Severity.INFORMATIONAL : Severity.UNKNOWN),
                 new WebRule.Wording(
