@@ -101,6 +101,20 @@ class GitLabParserTest {
     }
 
     @Test
+    void aLanguagesTargetInPlaceOfTheImageBelongsToTheReportsImage() {
+        String result =
+                "{'identifiers':[{'value':'CVE-2099-1'}],'location':{'image':'%s','dependency':{'package':{'name':'%s'}}}}";
+        Recording recording = read(report(
+                "container_scanning",
+                "",
+                result.formatted("Node.js", "acme-cart") + ","
+                        + result.formatted("acme/shop:1.2 (debian 12.4)", "libacme1")));
+
+        assertThat(recording.scans).extracting(scan -> scan.subject().name()).containsExactly("acme/shop");
+        assertThat(describe(recording)).hasSize(2);
+    }
+
+    @Test
     void dastCoversThePagesThatItListsAndKeepsNoDisclosedValue() {
         Observation found = read(report("dast", "", PAGE_RESULT)).only();
         String pages = ",'scanned_resources':[{'url':'https://shop.example/%s?page=2'}]";

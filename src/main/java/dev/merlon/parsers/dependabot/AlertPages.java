@@ -30,6 +30,7 @@ final class AlertPages {
     private boolean hasErrors;
     private boolean hasOtherRepositories;
     private boolean hasOwnRepository;
+    private boolean lacksFirstPage;
     private boolean mayHaveNextPage;
     private int alerts;
     private int lowestNumber = Integer.MAX_VALUE;
@@ -70,7 +71,8 @@ final class AlertPages {
 
     /** Alerts are numbered from 1, so a list without a gap that starts there has reached the oldest alert. */
     boolean isComplete() {
-        return !mayHaveNextPage || (lowestNumber == 1 && highestNumber == alerts && connectionOwners.isEmpty());
+        boolean hasEveryNumber = lowestNumber == 1 && highestNumber == alerts && connectionOwners.isEmpty();
+        return !lacksFirstPage && (!mayHaveNextPage || hasEveryNumber);
     }
 
     private void read(Alert alert, Consumer<Alert> action) {
@@ -122,6 +124,7 @@ final class AlertPages {
             return name.equals("pageInfo") || name.equals("totalCount");
         });
         Json pageInfo = fields.get("pageInfo");
+        lacksFirstPage |= before == 0 && pageInfo.is("hasPreviousPage", "true");
         if (fields.has("totalCount")) {
             mayHaveNextPage = fields.index("totalCount") > alerts;
         } else {

@@ -42,7 +42,7 @@ public final class DependabotParser extends ReportParser {
         } else if (pages.isComplete()) {
             collector.covered(Coverage.everything(), true);
         } else {
-            sink.warn("the alerts end with a full page, so more may follow and no finding is closed; send all pages");
+            sink.warn("the file may lack some pages of alerts, so no finding is closed; send all pages in one file");
         }
         collector.finish();
     }

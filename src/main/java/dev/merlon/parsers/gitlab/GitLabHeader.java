@@ -24,12 +24,14 @@ import org.jspecify.annotations.Nullable;
 final class GitLabHeader {
     private static final Set<String> SCAN_FIELDS =
             Set.of("scanner", "type", "status", "messages", "end_time", "primary_identifiers", "partial_scan");
+    private static final Set<String> NOTED_FIELDS = Set.of("category", "location");
 
     private final Map<String, String> packageManagers = new HashMap<>();
     private final ByteCounter bytes =
             new ByteCounter(32, "the report's dependency_files take more than %d MiB", ReportException::tooLarge);
     private Json scan = Json.ABSENT;
     private String typeOfResults = "";
+    private String firstImage = "";
     private boolean hasResultList;
 
     GitLabHeader(ReportFile file) {
@@ -40,9 +42,9 @@ final class GitLabHeader {
                 case "vulnerabilities" -> {
                     hasResultList = cursor.isArray();
                     cursor.forEachResult(() -> {
-                        if (typeOfResults.isEmpty()) {
-                            typeOfResults = new GitLabVulnerability(cursor.value()).scanType();
-                        }
+                        GitLabVulnerability result = new GitLabVulnerability(cursor.fields(NOTED_FIELDS::contains));
+                        typeOfResults = Text.firstNonBlank(typeOfResults, result.scanType());
+                        firstImage = Text.firstNonBlank(firstImage, result.image());
                     });
                 }
                 default -> {}
@@ -53,6 +55,11 @@ final class GitLabHeader {
     /** Returns the kind of report, such as {@code sast}, or empty if nothing shows it. */
     String type() {
         return Text.firstNonBlank(scan.keyword("type"), typeOfResults);
+    }
+
+    /** Returns the first image that a result names, or empty. */
+    String firstImage() {
+        return firstImage;
     }
 
     String tool() {

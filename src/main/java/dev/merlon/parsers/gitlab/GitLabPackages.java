@@ -28,7 +28,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 
 /** The results of dependency scanning and of container scanning. */
 final class GitLabPackages implements GitLabResults {
@@ -64,13 +63,13 @@ final class GitLabPackages implements GitLabResults {
         PackageVersion version = PackageNames.of(
                 "", ecosystem, ecosystem.equals("maven") ? name.replace('/', ':') : name, dependency.text("version"));
         Boolean direct = dependency.has("direct") ? dependency.is("direct", "true") : null;
-        collectorOf(location).add(new FoundPackage(version, manifest(file), 0, direct), advisory(vulnerability));
+        collectorOf(vulnerability).add(new FoundPackage(version, manifest(file), 0, direct), advisory(vulnerability));
     }
 
     @Override
     public void finish() {
         if (collectors.isEmpty()) {
-            collectorOf(Json.ABSENT);
+            collectorOf(new GitLabVulnerability(Json.ABSENT));
             if (isOfImages && options.subject().isBlank()) {
                 sink.warn("a container report without results names no image; give it as the subject parameter");
             }
@@ -95,9 +94,9 @@ final class GitLabPackages implements GitLabResults {
         return paths.findingPath(FilePath.of(ManifestFiles.usualName(file)));
     }
 
-    private PackageCollector collectorOf(Json location) {
-        // Trivy's template writes the system after the image's name, as in "shop:1.2 (debian 12.4)".
-        String reference = StringUtils.substringBefore(location.text("image").strip(), ' ');
+    private PackageCollector collectorOf(GitLabVulnerability vulnerability) {
+        String reference = Text.firstNonBlank(vulnerability.image(), header.firstImage());
+        Json location = vulnerability.location();
         String[] system = (location.keyword("operating_system").replaceFirst("^unknown$", "") + ":").split("[: ]", 3);
         ContainerImage image = isOfImages ? ImageNames.of(List.of(reference), system[0], system[1]) : null;
         PackageTarget target = PackageTarget.of(image, options);

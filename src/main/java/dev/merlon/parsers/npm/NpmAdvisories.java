@@ -13,8 +13,11 @@ import dev.merlon.parsers.packages.AdvisoryCoverage;
 import dev.merlon.parsers.packages.FoundPackage;
 import dev.merlon.parsers.packages.PackageCollector;
 import dev.merlon.parsers.packages.PackageNames;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -67,11 +70,16 @@ final class NpmAdvisories {
 
     /** Adds an advisory whose {@code findings} list the installed versions, each with the paths that lead to it. */
     void addWithFindings(Json record, LockFile lockFile) {
+        // The registry sometimes repeats a version.
+        Map<String, List<String>> pathsByVersion = new LinkedHashMap<>();
         List<Json> findings = record.list("findings");
         for (Json finding : findings.isEmpty() ? List.of(Json.ABSENT) : findings) {
-            Boolean direct = lockFile.isDirect(finding.textsOf("paths"));
-            add(record, record.text("module_name"), finding.text("version"), lockFile.fileName(), direct);
+            pathsByVersion
+                    .computeIfAbsent(finding.text("version"), version -> new ArrayList<>())
+                    .addAll(finding.textsOf("paths"));
         }
+        pathsByVersion.forEach((version, toVersion) ->
+                add(record, record.text("module_name"), version, lockFile.fileName(), lockFile.isDirect(toVersion)));
     }
 
     void failed(String cause) {

@@ -25,7 +25,7 @@ public final class SnykParser extends ReportParser {
         return Stream.of("", "[].")
                 .anyMatch(project -> signature.hasAll(project + "packageManager", project + "dependencyCount")
                         || signature.has(project + "infrastructureAsCodeIssues")
-                        || signature.hasAll(project + "vulnerabilities[].packageName", project + "uniqueCount")
+                        || signature.hasAll(project + "vulnerabilities[].packageName", project + "ok")
                         || signature.hasAll(project + "ok", project + "error", project + "path"));
     }
 
