@@ -121,7 +121,7 @@ class SpdxParserTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"\n", "\r\n"})
+    @ValueSource(strings = {"\n", "\r\n", "\r"})
     void tagValueIsReadLikeJsonAndItsTextBlocksHoldNoTags(String lineEnd) {
         Recording recording = read((TAG_VALUE_PACKAGES + TAG_VALUE_RELATIONSHIPS).replace("\n", lineEnd));
 

@@ -40,8 +40,9 @@ public final class YarnAuditParser extends ReportParser {
         file.forEachRecord(cursor -> {
             Json line = cursor.value();
             Json advisory = line.get("data").get("advisory");
+            boolean isAdvisory = advisory.isPresent() || line.is("type", "auditadvisory");
             // Yarn repeats the whole advisory for each path that leads to the package.
-            if (line.is("type", "auditadvisory") && seen.add(Text.cutWithHash(keyOf(advisory), TextLimits.LABEL))) {
+            if (isAdvisory && seen.add(Text.cutWithHash(keyOf(advisory), TextLimits.LABEL))) {
                 advisories.addWithFindings(advisory, LockFile.YARN);
             } else if (line.is("type", "auditsummary")) {
                 summary.set(line.get("data"));

@@ -4,8 +4,8 @@ import dev.merlon.parsers.ReportException;
 import dev.merlon.parsers.input.ReportFile;
 import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.mapping.TextLimits;
-import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.LineNumberReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.function.BiConsumer;
@@ -30,7 +30,8 @@ final class TagValueLines {
 
     /** Passes each tag and the start of its value to the action. */
     static void forEach(ReportFile file, BiConsumer<String, String> action) {
-        try (Reader text = new BufferedReader(file.openReader())) {
+        // This reader turns every kind of line end into a line feed.
+        try (Reader text = new LineNumberReader(file.openReader())) {
             new TagValueLines(text).readFields(action);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
