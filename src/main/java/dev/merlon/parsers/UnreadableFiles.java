@@ -90,6 +90,8 @@ final class UnreadableFiles {
             new LookAlike(plainText("^\\[(?:PASS|FAIL|WARN)\\] \\d++\\.\\d"), "kube-bench's text", "use --json"),
             new LookAlike(plainText("^Passed checks: \\d"), "Checkov's text", "use -o json"),
             new LookAlike(plainText("^# npm audit report"), "npm audit's text", "use --json"),
+            new LookAlike(fields("Imports", "Requires"), "the JSON of govulncheck before 1.0", "use a later version"),
+            new LookAlike(fields("jsonapi", "data"), "an answer of Snyk's API", "send the output of snyk test --json"),
             new LookAlike(
                     plainText("^RuleID,Commit,File|^Finding: .*+\\RSecret: "),
                     "Gitleaks' CSV or text",

@@ -25,12 +25,13 @@ public final class GitLabParser extends ReportParser {
                 CleanOutput.REPORT);
     }
 
-    /** GitLab's ZAP-based DAST wrote files that are ZAP reports too. They are read as such unless the sender objects. */
+    /** GitLab's ZAP-based DAST wrote files that are ZAP reports too. They are detected as those. */
     @Override
     public boolean recognises(FileSignature signature) {
         return hasLayout(signature) && !signature.has("@generated");
     }
 
+    /** This also admits such a ZAP report under the name of this format. */
     @Override
     public boolean mayBeCleanScan(FileSignature signature) {
         return hasLayout(signature);

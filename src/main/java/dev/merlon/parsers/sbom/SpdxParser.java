@@ -37,9 +37,7 @@ public final class SpdxParser extends ReportParser {
     }
 
     private static boolean isTagValue(FileSignature signature) {
-        return !signature.head().startsWith("{")
-                && !signature.head().startsWith("[")
-                && TAG_VALUE.matcher(signature.head()).find();
+        return signature.isPlainText() && TAG_VALUE.matcher(signature.head()).find();
     }
 
     @Override
