@@ -44,7 +44,7 @@ public final class YarnNpmAuditParser extends ReportParser {
         boolean hasWorkspaceDependent =
                 fields.textsOf("Dependents").stream().anyMatch(dependent -> dependent.contains("@workspace:"));
         // The dependents are those of all the versions together.
-        Boolean direct = hasWorkspaceDependent && versions.size() > 1 ? null : hasWorkspaceDependent;
+        Boolean direct = (hasWorkspaceDependent && versions.size() > 1) ? null : hasWorkspaceDependent;
         for (String version : versions.isEmpty() ? List.of("") : versions) {
             advisories.add(record, line.text("value"), version, LockFile.YARN.fileName(), direct);
         }
