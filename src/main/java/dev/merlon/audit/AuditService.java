@@ -27,7 +27,17 @@ public class AuditService {
 
     @Transactional(propagation = Propagation.MANDATORY)
     public void recordVexImport(AuditActor uploader, UUID importId, Map<String, Integer> counts) {
-        AuditContext context = new AuditContext("import-vex", uploader, importId.toString());
+        recordImport("import-vex", uploader, importId, counts);
+    }
+
+    /** Records the import of another server's findings and decisions. */
+    @Transactional
+    public void recordMigration(AuditActor uploader, UUID importId, Map<String, Integer> counts) {
+        recordImport("import-migration", uploader, importId, counts);
+    }
+
+    private void recordImport(String action, AuditActor uploader, UUID importId, Map<String, Integer> counts) {
+        AuditContext context = new AuditContext(action, uploader, importId.toString());
         counts.forEach((name, count) -> context.details.put(name, count.toString()));
         write(context);
     }

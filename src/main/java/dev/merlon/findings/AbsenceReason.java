@@ -9,7 +9,9 @@ public enum AbsenceReason {
     /** The package is unchanged, but its advisories have been withdrawn. */
     WITHDRAWN,
     /** No scan has covered it for 30 days. */
-    NO_LONGER_SCANNED;
+    NO_LONGER_SCANNED,
+    /** It was migrated, and a real finding with another id has taken its place. */
+    MERGED;
 
     @Override
     public String toString() {

@@ -14,6 +14,7 @@ import dev.merlon.imports.derived.PackageList;
 import dev.merlon.imports.derived.PackageListCheck;
 import dev.merlon.imports.matching.FindingMatcher;
 import dev.merlon.imports.matching.Matches;
+import dev.merlon.imports.migration.TakeOver;
 import dev.merlon.imports.request.ImportRequest;
 import dev.merlon.imports.staging.ReportStager;
 import dev.merlon.imports.staging.SpoolFile;
@@ -40,6 +41,7 @@ class DerivedScanWriter {
     private final RequestLimits limits;
     private final DerivedStreamRepository streams;
     private final FindingMatcher.Factory matcher;
+    private final TakeOver.Factory takeOvers;
     private final ResultWriter writer;
     private final PolicyEnforcer policy;
     private final OwnerAssigner owners;
@@ -49,6 +51,7 @@ class DerivedScanWriter {
             RequestLimits limits,
             DerivedStreamRepository streams,
             FindingMatcher.Factory matcher,
+            TakeOver.Factory takeOvers,
             ResultWriter writer,
             PolicyEnforcer policy,
             OwnerAssigner owners) {
@@ -56,6 +59,7 @@ class DerivedScanWriter {
         this.limits = limits;
         this.streams = streams;
         this.matcher = matcher;
+        this.takeOvers = takeOvers;
         this.writer = writer;
         this.policy = policy;
         this.owners = owners;
@@ -102,6 +106,7 @@ class DerivedScanWriter {
         StagedScan.Key key = target.scan().key();
         streams.save(target.id(), sourceId, key.tool(), key.category(), base == null ? null : base.streamId());
         Matches matches = matcher.match(target, StreamChanges.of(target), mayHaveMoved);
+        TakeOver takeOver = takeOvers.start(target, matches);
         ResultWriter.Result results = writer.write(target, matches, new FindingIdSet());
         policy.applyToImported(target.subjectId(), target.id(), results.changed());
         FindingCloser.Result closing = close.apply(results.stored());
@@ -109,6 +114,7 @@ class DerivedScanWriter {
                 owners.assign(target.subjectId(), target.context().repositoryId(), target.findingLocations());
         changed.addAll(results.changed());
         changed.addAll(closing.changed());
+        changed.addAll(takeOver.finish(results.stored(), results.findingOf()));
         changed.addAll(writer.findStale(target, results.stored(), List.of()));
         return new WrittenScan(target, results, closing, changed, () -> findFixedInBase.apply(results.reported()));
     }

@@ -6,6 +6,7 @@ import com.google.common.collect.Streams;
 import com.google.common.collect.Table;
 import dev.merlon.domain.Kind;
 import dev.merlon.domain.packages.ListedPackage;
+import dev.merlon.domain.packages.PackageVersion;
 import dev.merlon.findings.reports.AbsenceVerdict;
 import dev.merlon.findings.reports.MissingFinding;
 import dev.merlon.findings.state.FindingIdSet;
@@ -30,6 +31,7 @@ import dev.merlon.imports.streams.StreamPairing;
 import dev.merlon.imports.streams.StreamState;
 import dev.merlon.imports.streams.TargetStream;
 import dev.merlon.inventory.PackageListService;
+import dev.merlon.parsers.packages.Ecosystems;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,6 +104,15 @@ final class ImportDerivation {
                         check,
                         run -> existing.get(DerivedStreamRepository.idOf(run.id(), check.name())))))
                 .toList();
+    }
+
+    /** Whether Merlon has matched this package of the scan's list to its own advisories. */
+    boolean hasChecked(TargetStream source, PackageVersion version) {
+        return staged.row(source.scan().key()).values().stream()
+                .map(DerivedScan::outcome)
+                .anyMatch(outcome -> outcome.advisoryCheck() != null
+                        && !version.ecosystem().equals(Ecosystems.GENERIC)
+                        && !outcome.undecided().contains(version.packageKey()));
     }
 
     /** Call it just before the import commits, with the streams that it wrote to. */

@@ -5,6 +5,7 @@ import dev.merlon.findings.state.FindingIdSet;
 import dev.merlon.findings.state.FindingStateUpdater;
 import dev.merlon.findings.vex.VexSummary;
 import dev.merlon.imports.history.ImportReceipt;
+import dev.merlon.imports.migration.MigrationSummary;
 import dev.merlon.imports.request.ImportContext;
 import dev.merlon.imports.request.ImportRequest;
 import dev.merlon.imports.staging.StagedReport;
@@ -53,6 +54,7 @@ record ImportOutcome(
             StagedReport report,
             List<TargetStream> targets,
             @Nullable VexSummary vex,
+            @Nullable MigrationSummary migration,
             ImportReceipt.@Nullable Gate gate) {
         Set<String> allWarnings = new LinkedHashSet<>(context.warnings());
         targets.forEach(target -> allWarnings.addAll(ImportWarnings.about(target)));
@@ -76,6 +78,7 @@ record ImportOutcome(
                         report.packages(),
                         report.uncheckedPackages()),
                 vex,
+                migration,
                 List.copyOf(allWarnings),
                 gate);
         String json = StoredJson.text(receipt);

@@ -1,5 +1,6 @@
 package dev.merlon.imports;
 
+import dev.merlon.domain.migration.PeerExport;
 import dev.merlon.findings.owners.OwnerAssigner;
 import dev.merlon.findings.reports.PolicyEnforcer;
 import dev.merlon.findings.state.FindingIdSet;
@@ -14,6 +15,9 @@ import dev.merlon.imports.history.ImportHistoryService;
 import dev.merlon.imports.history.ImportReceipt;
 import dev.merlon.imports.matching.FindingMatcher;
 import dev.merlon.imports.matching.Matches;
+import dev.merlon.imports.migration.MigrationImporter;
+import dev.merlon.imports.migration.MigrationSummary;
+import dev.merlon.imports.migration.TakeOver;
 import dev.merlon.imports.request.ImportContext;
 import dev.merlon.imports.request.ImportRequest;
 import dev.merlon.imports.staging.PackageListing;
@@ -61,6 +65,8 @@ class ImportPipeline {
     private final OwnerAssigner owners;
     private final FindingStateUpdater states;
     private final VexImporter vex;
+    private final MigrationImporter migrations;
+    private final TakeOver.Factory takeOvers;
     private final GateEvaluator gate;
     private final ImportAnnouncer announcer;
     private final ImportHistoryService history;
@@ -80,6 +86,8 @@ class ImportPipeline {
             OwnerAssigner owners,
             FindingStateUpdater states,
             VexImporter vex,
+            MigrationImporter migrations,
+            TakeOver.Factory takeOvers,
             GateEvaluator gate,
             ImportAnnouncer announcer,
             ImportHistoryService history,
@@ -97,6 +105,8 @@ class ImportPipeline {
         this.owners = owners;
         this.states = states;
         this.vex = vex;
+        this.migrations = migrations;
+        this.takeOvers = takeOvers;
         this.gate = gate;
         this.announcer = announcer;
         this.history = history;
@@ -122,15 +132,19 @@ class ImportPipeline {
         List<TargetStream> current =
                 targets.stream().filter(target -> !target.isLate()).toList();
         late.forEach(streams::recordLate);
-        preparer.fillInRepository(context, !current.isEmpty());
+        PeerExport export = report.export();
+        boolean isCurrent = !current.isEmpty() || export != null;
+        preparer.fillInRepository(context, isCurrent);
 
-        // 4. Write the findings, or a VEX document's decisions. A late scan changes nothing, but the gate judges it.
+        // 4. Write the findings, a VEX document's decisions or a peer's export. A late scan changes nothing, but the
+        // gate judges it.
         GateEvaluator.Blocking blockingInLate = context.failOn() == null || late.isEmpty()
                 ? GateEvaluator.Blocking.NONE
                 : session.callAndRollBack(() -> writeFindings(late, context, derivation))
                         .blocking();
         ImportOutcome outcome = writeFindings(current, context, derivation);
         VexSummary statements = vex.apply(report, context);
+        MigrationSummary migration = export == null ? null : migrations.apply(export, context);
 
         // 5. Add the events about the import as a whole.
         announcer.announce(current, context);
@@ -141,11 +155,11 @@ class ImportPipeline {
         // 6. Evaluate the gate, and store the receipt.
         ImportReceipt.Gate verdict =
                 gate.evaluate(context, targets, outcome.blocking().plus(blockingInLate));
-        ImportReceipt receipt = outcome.toReceipt(context, report, targets, statements, verdict);
+        ImportReceipt receipt = outcome.toReceipt(context, report, targets, statements, migration, verdict);
         history.add(
                 receipt,
                 outcome.scans().stream().map(scan -> scan.target().id()).toList());
-        preparer.assignNamespace(context, !current.isEmpty());
+        preparer.assignNamespace(context, isCurrent);
 
         // 7. Catch up with advisories that were loaded meanwhile, and remember the reported secrets. These come last,
         // because they take locks that other imports and loads need.
@@ -187,18 +201,21 @@ class ImportPipeline {
         FindingCloser closer = closers.forScan(target);
         ClosingRules rules = closer.rules();
 
-        // a. Decide which known finding each result is, and whether allowlisted code was edited.
+        // a. Decide which known or migrated finding each result is, and whether allowlisted code was edited.
         StreamChanges changes = StreamChanges.of(target);
         Matches matches = matcher.match(target, changes, rules::mayHaveMoved);
         EditReviewer.Edits edits = editReviewer.find(target, changes, matches);
+        TakeOver takeOver = takeOvers.start(target, matches);
 
         // b. Store the new findings and the changed reports, and apply the policy's rules to them.
         ResultWriter.Result results = writer.write(target, matches, edits.uncovered());
         results.changed().addAll(editReviewer.apply(target, edits));
         policy.applyToImported(target.subjectId(), target.id(), results.changed());
 
-        // c. Close, archive or keep open the findings that the scan lacks.
+        // c. Close, archive or keep open the findings that the scan lacks, in its own stream and in migrated ones.
         FindingCloser.Result closing = closer.closeAllBut(results.stored());
+        closing.changed().addAll(takeOver.finish(results.stored(), results.findingOf()));
+        closing.changed().addAll(takeOver.closeMissing(version -> derivation.hasChecked(target, version)));
 
         // d. Store the packages that the scan lists.
         PackageListing packages = target.scan().packages();

@@ -7,8 +7,10 @@ import dev.merlon.catalog.ReportedRepository;
 import dev.merlon.catalog.Repository;
 import dev.merlon.catalog.RepositoryRegistrar;
 import dev.merlon.domain.Severity;
+import dev.merlon.domain.migration.PeerExport;
 import dev.merlon.events.EventLog;
 import dev.merlon.imports.changes.Changes;
+import dev.merlon.imports.migration.MigrationImporter;
 import dev.merlon.imports.request.ImportContext;
 import dev.merlon.imports.request.ImportRequest;
 import dev.merlon.imports.request.ImportRevision;
@@ -70,13 +72,15 @@ class ImportPreparer {
         return report;
     }
 
-    ImportContext lockAndResolve(ImportRequest request, StagedReport report, @Nullable Changes changes) {
+    ImportContext lockAndResolve(ImportRequest given, StagedReport report, @Nullable Changes changes) {
+        PeerExport export = report.export();
+        ImportRequest request = export == null ? given : MigrationImporter.complete(given, export);
         locks.setLockTimeout();
         ReportedRepository reported = request.repository();
         Repository repository = reported == null ? null : registrar.findOrRegister(reported, request.caller());
         UUID repositoryId = repository == null ? null : repository.id();
         // A policy gates scans. A pull request's job expects a verdict for each upload, so it gets one.
-        Severity failOn = request.failOn() != null || (report.isOnlyVex() && !request.isPullRequest())
+        Severity failOn = request.failOn() != null || export != null || (report.isOnlyVex() && !request.isPullRequest())
                 ? request.failOn()
                 : policies.effective(repository).failOn();
         // The repository is locked before its images and sites. A change to a repository uses the same order.
@@ -101,7 +105,7 @@ class ImportPreparer {
         String defaultBranch = "";
         if (repository != null && reported != null) {
             warnings.addAll(registrar.refreshAndCheck(repository, reported));
-            if (!request.isPullRequest() && !report.scans().isEmpty()) {
+            if (!request.isPullRequest() && (!report.scans().isEmpty() || export != null)) {
                 registrar.replaceGuessedDefaultBranch(repository, reported, revision.branch(), request.caller());
             }
             defaultBranch = request.isPullRequest()

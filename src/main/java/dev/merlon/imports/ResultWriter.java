@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -36,8 +37,14 @@ class ResultWriter {
      * @param reported all the findings that the scan reports
      * @param stored those of them that its stream keeps. A pull request does not keep what its base already has.
      * @param changed those of them whose report or allowlist was written
+     * @param findingOf returns the finding of the result with a number, unless that result needed no write
      */
-    record Result(FindingIdSet created, FindingIdSet reported, FindingIdSet stored, FindingIdSet changed) {}
+    record Result(
+            FindingIdSet created,
+            FindingIdSet reported,
+            FindingIdSet stored,
+            FindingIdSet changed,
+            IntFunction<@Nullable UUID> findingOf) {}
 
     /** A batch is limited by its size, since one result may be large. Each row counts as its text plus the overhead. */
     private static final int BYTES_PER_BATCH = 4 << 20;
@@ -94,8 +101,8 @@ class ResultWriter {
             changed.addAll(isNewStream ? reports.insertReports(own, source) : reports.upsertReports(own, source));
         });
         target.results().forEach(result -> {
-            UUID known = matches.findingOf(result);
-            if (known == null && !matches.isNew(result)) {
+            UUID known = matches.findingOf(result.number());
+            if (known == null && !matches.isNew(result.number())) {
                 return;
             }
             FindingReport report = reportOf(result, target, matches).masked(scrubber::maskJson, scrubber::maskText);
@@ -127,7 +134,12 @@ class ResultWriter {
         reported.addAll(created);
         FindingIdSet stored = FindingIdSet.copyOf(reported);
         inherited.forEach(stored::remove);
-        return new Result(created, reported, stored, changed);
+        return new Result(
+                created,
+                reported,
+                stored,
+                changed,
+                number -> matches.isNew(number) ? newFindingId(firstId, number) : matches.findingOf(number));
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.merlon.parsers;
 
+import dev.merlon.domain.migration.PeerExport;
 import dev.merlon.domain.scan.Scan;
 import dev.merlon.domain.vex.VexStatement;
 import java.util.List;
@@ -25,6 +26,11 @@ public abstract class ForwardingReportSink implements ReportSink {
     @Override
     public void addStatements(List<VexStatement> statements) {
         sink.addStatements(statements);
+    }
+
+    @Override
+    public void addExport(PeerExport export) {
+        sink.addExport(export);
     }
 
     @Override

@@ -19,6 +19,8 @@ import dev.merlon.parsers.input.ReportParser;
 import dev.merlon.parsers.inspector.InspectorParser;
 import dev.merlon.parsers.kubebench.KubeBenchParser;
 import dev.merlon.parsers.kubescape.KubescapeParser;
+import dev.merlon.parsers.migration.DefectDojoExportParser;
+import dev.merlon.parsers.migration.DependencyTrackExportParser;
 import dev.merlon.parsers.npm.NpmAuditParser;
 import dev.merlon.parsers.npm.YarnAuditParser;
 import dev.merlon.parsers.npm.YarnNpmAuditParser;
@@ -58,6 +60,8 @@ public final class ReportReader {
 
     public ReportReader() {
         this(List.of(
+                new DefectDojoExportParser(),
+                new DependencyTrackExportParser(),
                 new SarifParser(),
                 new SemgrepParser(),
                 new TrivyParser(),

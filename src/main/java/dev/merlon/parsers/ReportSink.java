@@ -3,6 +3,7 @@ package dev.merlon.parsers;
 import dev.merlon.domain.FindingIdentity;
 import dev.merlon.domain.Kind;
 import dev.merlon.domain.cloud.CloudAuditSummary;
+import dev.merlon.domain.migration.PeerExport;
 import dev.merlon.domain.packages.ContainerImage;
 import dev.merlon.domain.packages.ListedPackage;
 import dev.merlon.domain.scan.Coverage;
@@ -29,6 +30,9 @@ public interface ReportSink {
 
     /** Returns those of the added statements that may open findings, because no scanner reports their advisories. */
     List<VexStatement> findStatementsWithoutFinding();
+
+    /** Declares that the file is an export of DefectDojo or Dependency-Track. It starts no scan. */
+    void addExport(PeerExport export);
 
     /** Receives one scan's results. Report each failing result once, to {@code add} or {@code skip}. */
     interface Results {

@@ -8,6 +8,7 @@ import dev.merlon.domain.FindingDetails;
 import dev.merlon.domain.FindingIdentity;
 import dev.merlon.domain.Kind;
 import dev.merlon.domain.cloud.CloudAuditSummary;
+import dev.merlon.domain.migration.PeerExport;
 import dev.merlon.domain.packages.ContainerImage;
 import dev.merlon.domain.packages.ListedPackage;
 import dev.merlon.domain.scan.Coverage;
@@ -41,6 +42,7 @@ public final class Recording implements ReportSink, ReportSink.Results {
     public final List<FindingIdentity> undecided = new ArrayList<>();
     final List<Coverage> coverages = new ArrayList<>();
     public final List<CloudAuditSummary> audits = new ArrayList<>();
+    PeerExport export;
     final List<String> unevaluated = new ArrayList<>();
     final List<VexStatement> statements = new ArrayList<>();
     String failedAtEnd;
@@ -174,6 +176,11 @@ public final class Recording implements ReportSink, ReportSink.Results {
     @Override
     public void addStatements(List<VexStatement> added) {
         statements.addAll(added);
+    }
+
+    @Override
+    public void addExport(PeerExport added) {
+        export = added;
     }
 
     @Override

@@ -55,6 +55,8 @@ import tools.jackson.databind.json.JsonMapper;
             "cargo-audit.json",
             "govulncheck.jsonl",
             "gitlab.json",
+            "defectdojo-export.json",
+            "dependency-track-export.json",
             "openvex.json",
             "csaf.json",
             "cyclonedx-vex.json",

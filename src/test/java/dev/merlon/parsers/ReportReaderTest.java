@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.merlon.domain.FindingIdentity;
 import dev.merlon.domain.Kind;
+import dev.merlon.domain.migration.PeerExport;
 import dev.merlon.domain.scan.Observation;
 import dev.merlon.domain.scan.Scan;
 import dev.merlon.domain.vex.VexStatement;
@@ -163,6 +164,9 @@ class ReportReaderTest {
         Path file = Files.writeString(folder.resolve("report"), json(ONE_RESULT));
         RuntimeException error = new StreamReadException("the sink's own");
         ReportSink failing = new ReportSink() {
+            @Override
+            public void addExport(PeerExport export) {}
+
             @Override
             public Results startScan(Scan scan) {
                 throw error;

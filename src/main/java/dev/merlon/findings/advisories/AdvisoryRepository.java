@@ -3,6 +3,7 @@ package dev.merlon.findings.advisories;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import dev.merlon.domain.Kind;
 import dev.merlon.findings.AllowlistRowMapper;
 import dev.merlon.findings.advisories.AdvisoryRow.Baseline;
@@ -109,6 +110,16 @@ class AdvisoryRepository {
         return loaded.values();
     }
 
+    /** Loads only the findings' advisory rows. Each finding gets an entry. */
+    Map<UUID, AdvisoryRows> loadRows(Set<UUID> findings) {
+        Map<UUID, AdvisoryRows> loaded = Maps.toMap(findings, id -> new AdvisoryRows());
+        rowsOf("select * from finding_advisory", findings.toArray(UUID[]::new)).query((RowCallbackHandler) row -> {
+            AdvisoryRow advisory = readAdvisory(row);
+            requireNonNull(loaded.get(advisory.findingId())).load(advisory);
+        });
+        return loaded;
+    }
+
     Threats findThreats(Collection<FindingAdvisories> findings) {
         // An id has no space in it, and a reported threat has one.
         Map<Boolean, List<String>> keys = findings.stream()
@@ -139,8 +150,10 @@ class AdvisoryRepository {
                     threat text, "reportedThreats" text, "allowlistId" uuid, baseline json,
                     "isSeverityOverridden" boolean, "isPriorityOverridden" boolean)
                 on conflict (tenant_id, finding_id, number) do update
-                set (ids, threat, reported_threats, allowlist_id, allowlisted_severity, allowlisted_exploited)
-                  = (excluded.ids, excluded.threat, excluded.reported_threats, excluded.allowlist_id,
+                set (ids, first_seen_at, threat, reported_threats, allowlist_id, allowlisted_severity,
+                             allowlisted_exploited)
+                  = (excluded.ids, excluded.first_seen_at, excluded.threat, excluded.reported_threats,
+                             excluded.allowlist_id,
                      excluded.allowlisted_severity, excluded.allowlisted_exploited)""").param(StoredJson.text(rows)).update();
     }
 

@@ -27,6 +27,47 @@ record AdvisoryRow(
         }
     }
 
+    /** Returns the row of an advisory that has just appeared. */
+    static AdvisoryRow undecided(
+            UUID findingId,
+            int number,
+            String packageKey,
+            List<String> ids,
+            Instant firstSeenAt,
+            boolean isPriorityOverridden) {
+        return new AdvisoryRow(
+                findingId,
+                number,
+                packageKey,
+                ids,
+                firstSeenAt,
+                null,
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                false,
+                isPriorityOverridden);
+    }
+
+    AdvisoryRow withFirstSeenAt(Instant time) {
+        return new AdvisoryRow(
+                findingId,
+                number,
+                packageKey,
+                ids,
+                time,
+                extendedDueAt,
+                threat,
+                reportedThreats,
+                allowlistId,
+                baseline,
+                excludedRefs,
+                isSeverityOverridden,
+                isPriorityOverridden);
+    }
+
     AdvisoryRow withIds(List<String> newIds) {
         return with(newIds, threat, reportedThreats, allowlistId, baseline);
     }

@@ -65,19 +65,12 @@ final class AdvisoryRowUpdater {
         if (numbers.isEmpty()) {
             Instant firstSeenAt = seenAt == null || seenAt.isBefore(finding.createdAt()) ? finding.createdAt() : seenAt;
             boolean isPriorityOverridden = seenAt == null && finding.hasPriorityOverride();
-            rows.put(new AdvisoryRow(
+            rows.put(AdvisoryRow.undecided(
                     finding.id(),
                     rows.nextNumber(),
                     advisory.packageKey(),
                     advisory.ids(),
                     firstSeenAt,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    List.of(),
-                    false,
                     isPriorityOverridden));
         } else if (ref.isBranch()) {
             // A pull request adds no alias. Otherwise its author could bring a new advisory under an old allowlist.

@@ -32,6 +32,8 @@ public class AllowlistService {
             Instant createdAt,
             @Nullable Instant expiresAt) {}
 
+    static final String EXPIRED = "the allowlist expired";
+
     private final AllowlistRepository allowlists;
     private final DecisionRepository decisions;
     private final HistoryService history;
@@ -91,7 +93,7 @@ public class AllowlistService {
     }
 
     void removeExpired(List<UUID> findingIds, Instant now) {
-        finishRemoval(allowlists.removeExpired(findingIds, now), "the allowlist expired");
+        finishRemoval(allowlists.removeExpired(findingIds, now), EXPIRED);
     }
 
     private void finishRemoval(List<FieldChange> removed, String reason) {

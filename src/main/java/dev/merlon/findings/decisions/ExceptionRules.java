@@ -38,6 +38,10 @@ class ExceptionRules {
     record Rules(@Nullable Severity approvalFrom, @Nullable Integer maxDays) {
         static final Rules NONE = new Rules(null, null);
 
+        static Rules of(Policy policy) {
+            return new Rules(policy.allowlistApprovalFrom(), policy.allowlistMaxDays());
+        }
+
         boolean needsApprovalAt(int severity) {
             return approvalFrom != null && severity >= approvalFrom.rank();
         }
@@ -69,8 +73,7 @@ class ExceptionRules {
         Policy defaults = policies.defaults();
         Map<UUID, Rules> byFinding = new HashMap<>();
         for (RiskRepository.PolicyGroup group : risks.groupByPolicy(targets)) {
-            Policy policy = Policy.fromJson(group.policy()).withDefaults(defaults);
-            Rules rules = new Rules(policy.allowlistApprovalFrom(), policy.allowlistMaxDays());
+            Rules rules = Rules.of(Policy.fromJson(group.policy()).withDefaults(defaults));
             group.findingIds().forEach(id -> byFinding.put(id, rules));
         }
         Map<Rules, List<Target>> groups = targets.stream()

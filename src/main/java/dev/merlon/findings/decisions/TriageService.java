@@ -45,6 +45,7 @@ public class TriageService {
     private final ExceptionRules rules;
     private final ApprovalQueue queue;
     private final AdvisoryDecisionBatch.Factory batches;
+    private final MigratedDecisions migrated;
     private final HistoryService history;
     private final SubjectLocks locks;
     private final EventLog events;
@@ -56,6 +57,7 @@ public class TriageService {
             ExceptionRules rules,
             ApprovalQueue queue,
             AdvisoryDecisionBatch.Factory batches,
+            MigratedDecisions migrated,
             HistoryService history,
             SubjectLocks locks,
             EventLog events,
@@ -65,6 +67,7 @@ public class TriageService {
         this.rules = rules;
         this.queue = queue;
         this.batches = batches;
+        this.migrated = migrated;
         this.history = history;
         this.locks = locks;
         this.events = events;
@@ -100,6 +103,11 @@ public class TriageService {
     /** Starts a batch of decisions within the caller's locked transaction. Their deciders must need no approval. */
     public AdvisoryDecisionBatch startBatch() {
         return batches.start();
+    }
+
+    /** Returns the way in for decisions that were made in another server. It holds them to the same rules. */
+    public MigratedDecisions migratedDecisions() {
+        return migrated;
     }
 
     /** Returns the numbers that {@link #decide} would, and rejects what it would reject. */

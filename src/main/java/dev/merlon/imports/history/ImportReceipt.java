@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.merlon.domain.Severity;
 import dev.merlon.findings.gate.GateFinding;
 import dev.merlon.findings.vex.VexSummary;
+import dev.merlon.imports.migration.MigrationSummary;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id null for a dry run
  * @param vex null unless the file is a VEX document whose statements were taken
+ * @param migration null unless the file is an export of DefectDojo or Dependency-Track
  */
 public record ImportReceipt(
         @Nullable UUID id,
@@ -25,13 +27,23 @@ public record ImportReceipt(
         @JsonUnwrapped Request request,
         Counts counts,
         @Nullable VexSummary vex,
+        @Nullable MigrationSummary migration,
         List<String> warnings,
         @Nullable Gate gate) {
 
     /** Returns the receipt without the ids that a dry run created and rolled back. */
     public ImportReceipt forDryRun(boolean repositoryExists) {
         return new ImportReceipt(
-                null, format, tools, repositoryExists ? repositoryId : null, request, counts, vex, warnings, gate);
+                null,
+                format,
+                tools,
+                repositoryExists ? repositoryId : null,
+                request,
+                counts,
+                vex,
+                migration,
+                warnings,
+                gate);
     }
 
     /** What was sent, by whom and when. */

@@ -161,7 +161,7 @@ public final class FindingMatcher {
         apply(MatchStrategy.SAME_POSITION, GONE, FindingMatcher::mayReopenByMessage, known -> true);
         matchLoosely(GONE);
 
-        pending.stream().filter(result -> !result.isSilenced()).forEach(matches::markNew);
+        pending.forEach(matches::markUnpaired);
         return matches;
     }
 

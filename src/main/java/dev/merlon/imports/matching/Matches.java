@@ -5,6 +5,8 @@ import dev.merlon.findings.state.FindingIdSet;
 import dev.merlon.imports.staging.StagedResult;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,11 @@ public final class Matches {
     private final @Nullable KnownReport[] partners;
 
     private final BitSet newResults = new BitSet();
+    private final BitSet unpairedSilenced = new BitSet();
     private final FindingIdSet findings = new FindingIdSet();
+
+    /** The migrated findings that results have taken over, by the results' numbers. No stored report is their partner. */
+    private final Map<Integer, UUID> adopted = new HashMap<>();
 
     /** Chains a secret's stored result to its duplicates, by their numbers. It is empty until there is one. */
     private int[] nextDuplicate = new int[0];
@@ -34,9 +40,9 @@ public final class Matches {
         return FindingIdSet.copyOf(findings);
     }
 
-    public @Nullable UUID findingOf(StagedResult result) {
-        KnownReport known = partnerOf(result.number());
-        return known == null ? null : known.findingId();
+    public @Nullable UUID findingOf(int number) {
+        KnownReport known = partnerOf(number);
+        return known == null ? adopted.get(number) : known.findingId();
     }
 
     /** Returns the stored report that the result with this number was paired with. */
@@ -44,8 +50,22 @@ public final class Matches {
         return partners[number];
     }
 
-    public boolean isNew(StagedResult result) {
-        return newResults.get(result.number());
+    public boolean isNew(int number) {
+        return newResults.get(number);
+    }
+
+    public boolean isUnpairedAndSilenced(int number) {
+        return unpairedSilenced.get(number);
+    }
+
+    /** Gives an unpaired result the id of a migrated finding. Returns false if either of them is taken. */
+    public boolean adopt(int number, UUID findingId) {
+        if (adopted.containsKey(number) || !findings.add(findingId)) {
+            return false;
+        }
+        adopted.put(number, findingId);
+        newResults.clear(number);
+        return true;
     }
 
     /** Does nothing if another result already has the finding. */
@@ -79,8 +99,9 @@ public final class Matches {
         findings.addAll(unchanged);
     }
 
-    void markNew(ResultKeys result) {
-        newResults.set(result.number());
+    /** A result that is left at the end is a new finding, unless it is silenced. */
+    void markUnpaired(ResultKeys result) {
+        (result.isSilenced() ? unpairedSilenced : newResults).set(result.number());
     }
 
     boolean isPaired(ResultKeys result) {

@@ -150,6 +150,28 @@ public record ImportRequest(
                 List.of());
     }
 
+    /** Returns the request with the repository that its report names. */
+    public ImportRequest inRepository(String name) {
+        return new ImportRequest(
+                caller,
+                ReportedRepository.of(name, null, ScopeParameters.NONE, null, null)
+                        .orElseThrow(),
+                revision,
+                pullRequest,
+                baseBranch,
+                baseCommit,
+                serverUrl,
+                changesFrom,
+                category,
+                failOn,
+                cloudScanId,
+                aiGenerated,
+                partial,
+                dryRun,
+                options,
+                warnings);
+    }
+
     public boolean isPullRequest() {
         return !pullRequest.isEmpty();
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.merlon.domain.Kind;
 import dev.merlon.domain.LeakedSecret;
+import dev.merlon.domain.migration.PeerExport;
 import dev.merlon.domain.scan.Observation;
 import dev.merlon.domain.scan.Scan;
 import dev.merlon.domain.scan.ScanSubject;
@@ -38,6 +39,7 @@ public final class ReportStager implements ReportSink {
     private final Set<String> secretValues = new HashSet<>();
     private final UnaryOperator<List<VexStatement>> withoutFinding;
     private @Nullable List<VexStatement> statements;
+    private @Nullable PeerExport export;
     private int results;
     private int packages;
     private int silenced;
@@ -73,7 +75,8 @@ public final class ReportStager implements ReportSink {
                 .toList();
         List<StagedScan> scans =
                 stager.scans.values().stream().map(ScanStager::build).toList();
-        return new StagedReport(format, scans, stager.results, warnings, stager.secretValues, stager.statements);
+        return new StagedReport(
+                format, scans, stager.results, warnings, stager.secretValues, stager.statements, stager.export);
     }
 
     /** Stages one scan that Merlon derives from a package list. */
@@ -128,6 +131,13 @@ public final class ReportStager implements ReportSink {
     public void addStatements(List<VexStatement> added) {
         checkLimit(added.size(), "VEX statements");
         statements = added;
+    }
+
+    @Override
+    public void addExport(PeerExport added) {
+        countResults(added.results());
+        added.findings().forEach(finding -> collectSecret(finding.observation()));
+        export = added;
     }
 
     @Override

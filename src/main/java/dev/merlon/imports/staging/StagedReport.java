@@ -1,5 +1,6 @@
 package dev.merlon.imports.staging;
 
+import dev.merlon.domain.migration.PeerExport;
 import dev.merlon.domain.scan.ScanRevision;
 import dev.merlon.domain.vex.VexStatement;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param results the number of results in the file, including the skipped ones
  * @param secretValues the values of the secrets that it reports, in clear
  * @param statements null unless the report is a stand-alone VEX document
+ * @param export null unless the report is an export of DefectDojo or Dependency-Track
  */
 public record StagedReport(
         String format,
@@ -20,14 +22,15 @@ public record StagedReport(
         int results,
         List<String> warnings,
         Set<String> secretValues,
-        @Nullable List<VexStatement> statements) {
+        @Nullable List<VexStatement> statements,
+        @Nullable PeerExport export) {
     /** Whether it only makes decisions, and scanned nothing. */
     public boolean isOnlyVex() {
         return statements != null && scans.isEmpty();
     }
 
     public StagedReport withScans(List<StagedScan> others) {
-        return new StagedReport(format, others, results, warnings, secretValues, statements);
+        return new StagedReport(format, others, results, warnings, secretValues, statements, export);
     }
 
     public int skipped() {
@@ -47,6 +50,9 @@ public record StagedReport(
     }
 
     public ScanRevision revision() {
+        if (export != null) {
+            return new ScanRevision(export.mainBranch(), "", null, null);
+        }
         return scans.stream().map(StagedScan::revision).reduce(ScanRevision.UNKNOWN, ScanRevision::mergedWith);
     }
 

@@ -59,10 +59,14 @@ public record StagedScan(
      * includes the repository's, so that a token cannot get at another repository's image or site by using its name.
      */
     public UUID subjectId(@Nullable UUID repositoryId) {
-        return key.subjectName().isEmpty() && repositoryId != null
+        return subjectId(repositoryId, key.subjectType(), key.subjectName());
+    }
+
+    public static UUID subjectId(@Nullable UUID repositoryId, ScanSubject.Type type, String name) {
+        return name.isEmpty() && repositoryId != null
                 ? repositoryId
-                : Ids.fromName(TenantContext.current() + "\0" + Objects.toString(repositoryId, "") + "\0"
-                        + key.subjectType() + "\0" + key.subjectName());
+                : Ids.fromName(TenantContext.current() + "\0" + Objects.toString(repositoryId, "") + "\0" + type + "\0"
+                        + name);
     }
 
     /** Whether it is a list of packages that nothing has checked against advisories, such as a bare SBOM. */

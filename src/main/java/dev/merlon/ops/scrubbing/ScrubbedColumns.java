@@ -37,6 +37,8 @@ class ScrubbedColumns {
                 table("finding_history").text("text", "from_value", "to_value").linkedBy(FINDING_ID),
                 table("exception_request").json("decision").text("comment"),
                 table("vex_statement").text("detail"),
+                table("migrated_record").json("decision"),
+                table("migrated_group").json("identity"),
                 table("action_job").json("action"),
                 table("event").text("reason").json("data").linkedBy(FINDING_AND_NUMBER),
                 table("import").json("receipt").linkedBy(STREAM_IDS),

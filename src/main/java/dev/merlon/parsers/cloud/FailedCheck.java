@@ -125,7 +125,7 @@ public final class FailedCheck {
         return check;
     }
 
-    Observation toObservation(CloudAccount account) {
+    public Observation toObservation(CloudAccount account) {
         CloudDetails details = new CloudDetails(
                 account,
                 check.resource(),

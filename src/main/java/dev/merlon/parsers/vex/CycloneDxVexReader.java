@@ -90,7 +90,7 @@ public final class CycloneDxVexReader {
         StatementCollector.Verdict verdict = new StatementCollector.Verdict(
                 STATUS_BY_STATE.getOrDefault(
                         StatementCollector.keyword(analysis.text("state")), VexStatus.UNDER_INVESTIGATION),
-                JUSTIFICATIONS.get(StatementCollector.keyword(analysis.text("justification"))),
+                justificationOf(StatementCollector.keyword(analysis.text("justification"))),
                 analysis.text("detail"),
                 new VexStatement.Times(own, issued, null));
         List<String> ids = StatementCollector.ids(Stream.concat(
@@ -166,5 +166,10 @@ public final class CycloneDxVexReader {
         // A purl whose own @ is encoded was encoded once more for the link.
         boolean isVerbatim = NamedProduct.isPurl(fragment) && fragment.contains("@");
         return isVerbatim ? fragment : Text.urlDecoded(fragment.replace("+", "%2B"));
+    }
+
+    /** Translates one of CycloneDX's justifications, given in lower case. */
+    public static @Nullable Justification justificationOf(String word) {
+        return JUSTIFICATIONS.get(word);
     }
 }

@@ -16,7 +16,7 @@ reports as (
            case when not finding.suppression_refused and report.presence <> 'GONE'
                then report.suppression end as suppression,
            case when stream.retired_for = 'STOPPED' and report.presence <> 'GONE' and not report.is_leak
-                then 'NO_LONGER_SCANNED' else report.absence_reason end as absence_reason,
+                then coalesce(report.absence_reason, 'NO_LONGER_SCANNED') else report.absence_reason end as absence_reason,
            is_report_retired(report.is_leak, report.presence, report.absence_reason, stream.retired_for) as is_retired
     from given
     cross join lateral (
