@@ -1,6 +1,7 @@
 package dev.merlon.cli;
 
 import dev.merlon.cli.http.ApiRequest;
+import dev.merlon.cli.http.HttpCaller;
 import dev.merlon.cli.http.MerlonApi;
 import dev.merlon.cli.support.CliException;
 import dev.merlon.cli.support.JsonValue;
@@ -66,7 +67,7 @@ abstract class ActionCommand extends ClientCommand {
         JsonValue job = accepted;
         while (job.text("status").equals("running")) {
             terminal.progress(job.number("processed") + " of " + job.number("total") + " findings");
-            MerlonApi.pause(POLL_INTERVAL);
+            HttpCaller.pause(POLL_INTERVAL);
             job = api.call(ApiRequest.get(path, Map.of()), "job").get("job");
         }
         if (!job.text("status").equals("completed")) {

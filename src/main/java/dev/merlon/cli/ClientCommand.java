@@ -2,6 +2,7 @@ package dev.merlon.cli;
 
 import dev.merlon.cli.http.MerlonApi;
 import dev.merlon.cli.http.ServerAddress;
+import dev.merlon.cli.http.ServerKind;
 import dev.merlon.cli.output.Terminal;
 import dev.merlon.cli.support.CliException;
 import dev.merlon.cli.support.Texts;
@@ -62,6 +63,7 @@ abstract class ClientCommand implements Callable<Integer> {
             throw new CliException("--retries must be 0 or more, and --timeout from 1 to " + MAX_TIMEOUT_SECONDS);
         }
         ServerAddress server = ServerAddress.parse(
+                ServerKind.MERLON,
                 invocation.environment().getOrDefault("MERLON_URL", "").strip());
         return run(new MerlonApi(server, invocation.token(), retries, Duration.ofSeconds(timeout), terminal));
     }

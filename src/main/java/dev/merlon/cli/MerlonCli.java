@@ -88,7 +88,8 @@ public final class MerlonCli {
                 new AllowlistCommand(invocation),
                 new CommentCommand(invocation),
                 new DepsCommand(invocation),
-                new ExportCommand(invocation))) {
+                new ExportCommand(invocation),
+                new MigrateCommand(invocation))) {
             CommandLine subcommand = new CommandLine(command);
             command.filters().addTo(subcommand.getCommandSpec());
             commandLine.addSubcommand(subcommand);

@@ -38,7 +38,11 @@ public record ApiRequest(String target, @Nullable Body body, boolean isRepeatabl
     }
 
     public static ApiRequest postJson(String path, Map<String, ?> query, Map<String, ?> fields) {
-        byte[] json = new JsonValue(fields).toBytes();
+        return postJson(path, query, new JsonValue(fields));
+    }
+
+    public static ApiRequest postJson(String path, Map<String, ?> query, JsonValue value) {
+        byte[] json = value.toBytes();
         return post(path, query, new Body() {
             @Override
             public String contentType() {

@@ -22,9 +22,11 @@ final class AttemptFailure extends Exception {
 
     private final Outcome outcome;
     private final Duration retryAfter;
+    private final int status;
 
-    private AttemptFailure(String message, Outcome outcome, Duration retryAfter) {
+    private AttemptFailure(String message, Outcome outcome, Duration retryAfter, int status) {
         super(message);
+        this.status = status;
         this.outcome = outcome;
         this.retryAfter = retryAfter;
     }
@@ -35,16 +37,20 @@ final class AttemptFailure extends Exception {
         return new AttemptFailure(
                 "cannot connect to " + server.url() + ": " + reason,
                 isCertificateProblem ? Outcome.FINAL : Outcome.NOT_DONE,
-                Duration.ZERO);
+                Duration.ZERO,
+                0);
     }
 
     static AttemptFailure connectionLost(ServerAddress server, IOException cause) {
         return new AttemptFailure(
-                "the connection to " + server.url() + " was lost: " + describe(cause), Outcome.UNKNOWN, Duration.ZERO);
+                "the connection to " + server.url() + " was lost: " + describe(cause),
+                Outcome.UNKNOWN,
+                Duration.ZERO,
+                0);
     }
 
-    /** @param error the message in the response, or an empty string if the response is not Merlon's */
-    static AttemptFailure ofResponse(HttpURLConnection response, int status, String error) {
+    /** @param error the message in the response, or an empty string if the response is not the server's own */
+    static AttemptFailure ofResponse(ServerKind kind, HttpURLConnection response, int status, String error) {
         Outcome outcome = switch (status) {
             case 429 -> Outcome.NOT_DONE;
             // A proxy may give up on a request that it has already passed on.
@@ -55,14 +61,22 @@ final class AttemptFailure extends Exception {
         String message;
         if (status / 100 == 3) {
             message = "the server redirects to " + response.getHeaderField("Location")
-                    + ", and the token is never sent on; set MERLON_URL to the server's own address";
+                    + ", and the token is never sent on; set " + kind.addressSetting() + " to the server's own address";
         } else if (status == 401) {
-            message =
-                    Texts.firstOf(error, "the token was rejected") + "; check MERLON_TOKEN, and the host in MERLON_URL";
+            message = Texts.firstOf(error, "the token was rejected") + "; check " + kind.tokenVariable()
+                    + ", and the host in " + kind.addressSetting();
+        } else if (kind != ServerKind.MERLON) {
+            message = kind.product() + " did not answer " + response.getURL().getPath() + ": "
+                    + Texts.firstOf(error, "check " + kind.addressSetting() + " and what the token may read");
         } else {
             message = Texts.firstOf(error, "the response is not from Merlon; check MERLON_URL and any proxy");
         }
-        return new AttemptFailure(message + " (HTTP " + status + ")", outcome, retryAfter(response));
+        return new AttemptFailure(message + " (HTTP " + status + ")", outcome, retryAfter(response), status);
+    }
+
+    /** Returns 0 if there was no response. */
+    int status() {
+        return status;
     }
 
     Outcome outcome() {

@@ -1,64 +1,30 @@
 package dev.merlon.cli.http;
 
 import dev.merlon.cli.output.Terminal;
-import dev.merlon.cli.support.CliException;
 import dev.merlon.cli.support.JsonValue;
-import dev.merlon.cli.support.Texts;
-import java.io.EOFException;
-import java.io.FilterInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.HttpURLConnection;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Timer;
-import java.util.TimerTask;
-import java.util.concurrent.ThreadLocalRandom;
 
-/**
- * Calls the server, and tries again where that is safe. It follows no redirect, so the token goes to one address only.
- * It uses {@link HttpURLConnection}, which starts faster than {@code HttpClient} and can time out a stalled download.
- */
+/** Calls Merlon's API. */
 public final class MerlonApi {
-    private static final Duration MAX_CONNECT_TIME = Duration.ofSeconds(15);
-    private static final Duration MAX_BACK_OFF = Duration.ofSeconds(30);
-    private static final Duration MAX_RETRY_AFTER = Duration.ofMinutes(2);
-    private static final int MAX_ERROR_BYTES = 1 << 16;
     private static final int MAX_PAGE_SIZE = 1000;
-
-    private interface ResponseReader<T> {
-        T read(InputStream body) throws IOException;
-    }
 
     /** Some items of a list, and whether it has more. */
     public record Listing(List<JsonValue> items, boolean hasMore) {}
 
     private final ServerAddress server;
-    private final String token;
-    private final int retries;
-    private final Duration timeout;
+    private final HttpCaller http;
     private final Terminal terminal;
 
     public MerlonApi(ServerAddress server, String token, int retries, Duration timeout, Terminal terminal) {
-        if (token.isEmpty()) {
-            throw new CliException(
-                    "MERLON_TOKEN is not set. Note that CI systems give no secrets to a fork's pull request");
-        }
-        if (!token.matches("\\p{Graph}+")) {
-            throw new CliException("MERLON_TOKEN has a space or another character that no token has");
-        }
         this.server = server;
-        this.token = token;
-        this.retries = retries;
-        this.timeout = timeout;
+        this.http = new HttpCaller(ServerKind.MERLON, server, token, retries, timeout, terminal);
         this.terminal = terminal;
     }
 
@@ -66,13 +32,9 @@ public final class MerlonApi {
         return server;
     }
 
-    /** Returns the response, which must have the given field. Otherwise something else answered in Merlon's place. */
+    /** Returns the response, which must have the given field. */
     public JsonValue call(ApiRequest request, String expectedField) {
-        JsonValue response = JsonValue.parse(send(request, InputStream::readAllBytes));
-        if (!response.get(expectedField).isPresent()) {
-            throw new CliException("the response from " + server.url() + " is not Merlon's; check MERLON_URL");
-        }
-        return response;
+        return http.call(request, response -> response.get(expectedField).isPresent());
     }
 
     /** Follows a list's pages until it has {@code limit} items. */
@@ -94,138 +56,10 @@ public final class MerlonApi {
 
     /** Writes the response to a file. Each attempt starts the file again. */
     public void download(ApiRequest request, Path file) {
-        send(request, body -> {
+        http.send(request, body -> {
             try (OutputStream out = Files.newOutputStream(file)) {
                 return body.transferTo(out);
             }
         });
-    }
-
-    public static void pause(Duration duration) {
-        try {
-            Thread.sleep(duration.toMillis());
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new CliException("interrupted");
-        }
-    }
-
-    private <T> T send(ApiRequest request, ResponseReader<T> reader) {
-        for (int attempt = 0; ; attempt++) {
-            try {
-                return attempt(request, reader);
-            } catch (AttemptFailure failure) {
-                String message = String.valueOf(failure.getMessage());
-                if (failure.outcome() == AttemptFailure.Outcome.UNKNOWN && !request.isRepeatable()) {
-                    throw new CliException(
-                            message + ". The request may have been carried out, so it is not sent again");
-                }
-                if (failure.outcome() == AttemptFailure.Outcome.FINAL || attempt >= retries) {
-                    throw new CliException(message);
-                }
-                if (failure.retryAfter().compareTo(MAX_RETRY_AFTER) > 0) {
-                    throw new CliException(message + ". The server asks for a wait of "
-                            + failure.retryAfter().toSeconds() + " seconds");
-                }
-                Duration wait = Collections.max(List.of(failure.retryAfter(), backOff(attempt)));
-                terminal.warning(message + "; trying again in " + Math.round(wait.toMillis() / 1000.0) + " s");
-                pause(wait);
-            }
-        }
-    }
-
-    /** Doubles from one second. The random part keeps jobs that failed together from all returning together. */
-    private static Duration backOff(int attempt) {
-        long millis = Math.min(1000L << Math.min(attempt, 10), MAX_BACK_OFF.toMillis());
-        return Duration.ofMillis(millis - ThreadLocalRandom.current().nextLong(millis / 4));
-    }
-
-    private <T> T attempt(ApiRequest request, ResponseReader<T> reader) throws AttemptFailure {
-        HttpURLConnection connection;
-        try {
-            connection = connect(request);
-        } catch (IOException failure) {
-            throw AttemptFailure.notConnected(server, failure);
-        }
-        try {
-            if (request.body() != null) {
-                writeBody(connection, request.body());
-            }
-            int status = connection.getResponseCode();
-            if (status / 100 != 2) {
-                throw AttemptFailure.ofResponse(connection, status, errorOf(connection));
-            }
-            return reader.read(requireWhole(connection));
-        } catch (IOException failure) {
-            throw AttemptFailure.connectionLost(server, failure);
-        } finally {
-            connection.disconnect();
-        }
-    }
-
-    private HttpURLConnection connect(ApiRequest request) throws IOException {
-        HttpURLConnection connection = (HttpURLConnection)
-                URI.create(server.url() + request.target()).toURL().openConnection();
-        connection.setInstanceFollowRedirects(false);
-        connection.setConnectTimeout((int) Math.min(MAX_CONNECT_TIME.toMillis(), timeout.toMillis()));
-        connection.setReadTimeout((int) timeout.toMillis());
-        connection.setRequestProperty("Authorization", "Bearer " + token);
-        connection.setRequestProperty("Accept", "*/*");
-        connection.setRequestProperty("User-Agent", "merlon-cli");
-        ApiRequest.Body body = request.body();
-        if (body != null) {
-            connection.setRequestMethod("POST");
-            connection.setDoOutput(true);
-            if (!request.idempotencyKey().isEmpty()) {
-                connection.setRequestProperty("Idempotency-Key", request.idempotencyKey());
-            }
-            connection.setRequestProperty("Content-Type", body.contentType());
-            // Streaming also keeps the JDK from silently sending a POST a second time.
-            connection.setFixedLengthStreamingMode(body.length());
-        }
-        connection.connect();
-        return connection;
-    }
-
-    /** A socket has no timeout for writing, so a timer ends a connection that the server has stopped reading. */
-    private void writeBody(HttpURLConnection connection, ApiRequest.Body body) throws IOException {
-        Timer timer = new Timer(true);
-        timer.schedule(
-                new TimerTask() {
-                    @Override
-                    public void run() {
-                        connection.disconnect();
-                    }
-                },
-                timeout.toMillis());
-        try (OutputStream out = connection.getOutputStream()) {
-            body.writeTo(out);
-        } finally {
-            timer.cancel();
-        }
-    }
-
-    /** The JDK notices a chunked response that is cut short, but not one that falls short of its stated length. */
-    private static InputStream requireWhole(HttpURLConnection connection) throws IOException {
-        return new FilterInputStream(connection.getInputStream()) {
-            private long missing = connection.getContentLengthLong();
-
-            @Override
-            public int read(byte[] buffer, int offset, int length) throws IOException {
-                int count = super.read(buffer, offset, length);
-                if (count < 0 && missing > 0) {
-                    throw new EOFException("the response was cut short");
-                }
-                missing -= Math.max(count, 0);
-                return count;
-            }
-        };
-    }
-
-    private static String errorOf(HttpURLConnection connection) throws IOException {
-        InputStream stream = connection.getErrorStream();
-        JsonValue body = stream == null ? JsonValue.MISSING : JsonValue.parse(stream.readNBytes(MAX_ERROR_BYTES));
-        return Texts.join(
-                "; reference ", body.text("error"), body.get("context").text("reference"));
     }
 }

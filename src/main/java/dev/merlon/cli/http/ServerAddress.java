@@ -7,14 +7,14 @@ import java.net.URISyntaxException;
 /** The server's URL, without a slash at its end. */
 public record ServerAddress(String url) {
     /** No message quotes the value, since a malformed URL may hold a password. */
-    public static ServerAddress parse(String value) {
+    public static ServerAddress parse(ServerKind kind, String value) {
         if (value.isEmpty()) {
-            throw new CliException(
-                    "MERLON_URL is not set; set it to the server's address, such as https://merlon.example");
+            throw new CliException(kind.addressSetting() + " is not set; set it to the server's address, such as "
+                    + kind.exampleUrl());
         }
         if (!isPlainHttpUrl(value)) {
-            throw new CliException("MERLON_URL must be an http or https address such as https://merlon.example,"
-                    + " with no user name, password or query");
+            throw new CliException(kind.addressSetting() + " must be an http or https address such as "
+                    + kind.exampleUrl() + ", with no user name, password or query");
         }
         return new ServerAddress(value.replaceFirst("/+$", ""));
     }

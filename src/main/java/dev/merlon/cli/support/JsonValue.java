@@ -92,8 +92,16 @@ public record JsonValue(@Nullable Object value) {
         return get(name).value instanceof Boolean flag && flag;
     }
 
+    public boolean isList() {
+        return value instanceof List;
+    }
+
     public List<JsonValue> list(String name) {
-        return get(name).value instanceof List<?> items
+        return get(name).list();
+    }
+
+    public List<JsonValue> list() {
+        return value instanceof List<?> items
                 ? items.stream().map(JsonValue::new).toList()
                 : List.of();
     }
@@ -115,6 +123,13 @@ public record JsonValue(@Nullable Object value) {
         Map<?, ?> rest = new LinkedHashMap<>(fields);
         rest.remove(name);
         return new JsonValue(rest);
+    }
+
+    /** Returns a copy of this object with the field set. */
+    public JsonValue with(String name, Object field) {
+        Map<Object, @Nullable Object> all = new LinkedHashMap<>(value instanceof Map<?, ?> fields ? fields : Map.of());
+        all.put(name, field instanceof JsonValue nested ? nested.value : field);
+        return new JsonValue(all);
     }
 
     public byte[] toBytes() {
