@@ -9,10 +9,10 @@ import dev.merlon.cli.migrate.DependencyTrackServer;
 import dev.merlon.cli.migrate.ExportFiles;
 import dev.merlon.cli.migrate.MigrationReport;
 import dev.merlon.cli.migrate.MigrationRun;
-import dev.merlon.cli.migrate.PeerProject;
 import dev.merlon.cli.migrate.PeerSource;
 import dev.merlon.cli.migrate.ProgressFile;
 import dev.merlon.cli.migrate.ProjectResult;
+import dev.merlon.cli.migrate.SourceProject;
 import dev.merlon.cli.support.CliException;
 import java.io.IOException;
 import java.time.Duration;
@@ -79,7 +79,7 @@ final class MigrateCommand extends ClientCommand {
             throw new CliException("give one source: --defectdojo URL, --dependency-track URL, or exported files");
         }
         try (PeerSource source = openSource()) {
-            List<PeerProject> selected = select(source.projects());
+            List<SourceProject> selected = select(source.projects());
             String run = String.join("\n", api.server().url(), source.describe(), repository, projects.toString());
             ProgressFile progress = dryRun
                     ? ProgressFile.none()
@@ -117,17 +117,17 @@ final class MigrateCommand extends ClientCommand {
                 terminal);
     }
 
-    private List<PeerProject> select(List<PeerProject> all) {
+    private List<SourceProject> select(List<SourceProject> all) {
         for (String name : projects) {
             if (all.stream().noneMatch(project -> project.name().equalsIgnoreCase(name))) {
                 throw new CliException("the source has no project " + name + ", or the token may not read it");
             }
         }
-        List<PeerProject> selected = all.stream()
+        List<SourceProject> selected = all.stream()
                 .filter(project -> projects.isEmpty() || projects.stream().anyMatch(project.name()::equalsIgnoreCase))
                 .toList();
         if (!repository.isEmpty()
-                && selected.stream().map(PeerProject::name).distinct().count() > 1) {
+                && selected.stream().map(SourceProject::name).distinct().count() > 1) {
             throw new CliException(
                     "--repository is for one project, and the source has several; name it with --project");
         }

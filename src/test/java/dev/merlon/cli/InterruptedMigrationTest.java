@@ -11,10 +11,8 @@ import dev.merlon.testing.SampleReports;
 import dev.merlon.testing.SampleReports.Flaw;
 import dev.merlon.testing.Sarif;
 import dev.merlon.testing.Server;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,8 +27,7 @@ import org.junit.jupiter.api.Test;
  * Every third has a decision of its own and a comment. The real scans have every line moved, and lack each tenth file.
  */
 class InterruptedMigrationTest extends CliFixture {
-    private static final Instant EXPIRY =
-            Instant.now().plus(Duration.ofDays(90)).truncatedTo(ChronoUnit.DAYS);
+    private static final Instant EXPIRY = Instant.parse("2099-01-01T00:00:00Z");
 
     @Test
     void aSmallMigrationLeavesNoDuplicateAndLosesNoDecision() {
@@ -129,7 +126,7 @@ class InterruptedMigrationTest extends CliFixture {
         Map<String, String> repositories = tenant.all("/admin/repositories", "repositories").stream()
                 .collect(Collectors.toMap(
                         each -> each.get("id").asString(),
-                        each -> each.get("name").asString()));
+                        each -> each.get("repository").asString()));
         return Server.shared().sql("""
                         select concat(repository_id, ' ', coalesce(advisory, start_line || ' ' || state.file_path), ' ',
                                       substring(reason from '[0-9]+$'))

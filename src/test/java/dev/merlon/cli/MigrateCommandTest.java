@@ -207,6 +207,6 @@ class MigrateCommandTest extends CliFixture {
     }
 
     private List<String> repositories() {
-        return Client.texts(tenant.all("/admin/repositories", "repositories"), "name");
+        return Client.texts(tenant.all("/admin/repositories", "repositories"), "repository");
     }
 }

@@ -110,6 +110,7 @@ class ExamplesTest {
                         Stream.ofNullable(receipt.get("vex")))
                 .map(record ->
                         ((ObjectNode) record).without(VOLATILE).without("owner").toString())
+                .map(record -> record.replaceAll("\"allowlistedAt\":\"[^\"]*\"", ""))
                 .sorted()
                 .toList();
     }

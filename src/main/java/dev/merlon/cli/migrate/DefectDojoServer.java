@@ -38,14 +38,14 @@ public final class DefectDojoServer implements PeerSource {
     }
 
     @Override
-    public List<PeerProject> projects() {
+    public List<SourceProject> projects() {
         return listAll("products", Map.of("o", "id")).stream()
-                .map(product -> new PeerProject(product.text("id"), product.text("name"), ""))
+                .map(product -> new SourceProject(product.text("id"), product.text("name"), ""))
                 .toList();
     }
 
     @Override
-    public ProjectFindings read(PeerProject product) throws IOException {
+    public ProjectFindings read(SourceProject product) throws IOException {
         spool.clear();
         ProjectFindings findings = ProjectFindings.ofDefectDojo(spool);
         Map<String, JsonValue> endpoints = new HashMap<>();
@@ -95,7 +95,7 @@ public final class DefectDojoServer implements PeerSource {
      * Replaces the ids of a finding's endpoints by the endpoints. With the locations of DefectDojo 3, only a finding's
      * endpoint statuses lead to them, so those are read in every version.
      */
-    private JsonValue withEndpoints(JsonValue finding, PeerProject product, Map<String, JsonValue> endpoints) {
+    private JsonValue withEndpoints(JsonValue finding, SourceProject product, Map<String, JsonValue> endpoints) {
         if (finding.list("endpoints").isEmpty()
                 || !finding.text("file_path").isEmpty()
                 || finding.isTrue("duplicate")) {
@@ -113,7 +113,7 @@ public final class DefectDojoServer implements PeerSource {
                 ids.stream().map(endpoints::get).filter(Objects::nonNull).toList());
     }
 
-    private void addAliases(PeerProject product, ProjectFindings findings) {
+    private void addAliases(SourceProject product, ProjectFindings findings) {
         for (JsonValue engagement : listAll("engagements", Map.of("product", product.key()))) {
             String name = engagement.text("name");
             terminal.progress("Reading " + product.label() + ": the tests of " + name);

@@ -42,7 +42,7 @@ public final class DependencyTrackServer implements PeerSource {
 
     /** The latest version of a project comes before its others, so that it becomes the default branch. */
     @Override
-    public List<PeerProject> projects() throws IOException {
+    public List<SourceProject> projects() throws IOException {
         forEach("/api/v1/project", Map.of(), project -> project.text("uuid"), project -> {
             if (project.text("active").equals("false")) {
                 inactive.add(toProject(project).label());
@@ -58,7 +58,7 @@ public final class DependencyTrackServer implements PeerSource {
     }
 
     @Override
-    public ProjectFindings read(PeerProject project) throws IOException {
+    public ProjectFindings read(SourceProject project) throws IOException {
         spool.clear();
         JsonValue header =
                 new JsonValue(Map.of("project", Map.of("name", project.name(), "version", project.version())));
@@ -89,7 +89,7 @@ public final class DependencyTrackServer implements PeerSource {
     }
 
     /** A listed finding has only the state of its analysis. The justification and the comments take a call of their own. */
-    private JsonValue withAnalysis(JsonValue finding, PeerProject project) {
+    private JsonValue withAnalysis(JsonValue finding, SourceProject project) {
         JsonValue listed = finding.get("analysis");
         if (listed.text("state").isEmpty() && !listed.isTrue("isSuppressed")) {
             return finding;
@@ -126,7 +126,7 @@ public final class DependencyTrackServer implements PeerSource {
         }
     }
 
-    private static PeerProject toProject(JsonValue project) {
-        return new PeerProject(project.text("uuid"), project.text("name"), project.text("version"));
+    private static SourceProject toProject(JsonValue project) {
+        return new SourceProject(project.text("uuid"), project.text("name"), project.text("version"));
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DojoCsv {
     private static final List<String> REQUIRED = List.of("id", "title", "false_p", "product", "found_by");
-    private static final String SEPARATORS = ",;\t|";
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MAX_LINES_ABOVE_HEADER = 20;
 
     private final BufferedReader text;
@@ -48,7 +48,7 @@ final class DojoCsv {
 
     private boolean readRows(ItemHandler handler) throws IOException {
         for (String first = nextLine(); first != null && line <= MAX_LINES_ABOVE_HEADER; first = nextLine()) {
-            for (char separator : SEPARATORS.toCharArray()) {
+            for (char separator : SEPARATORS) {
                 List<String> columns = Stream.of(first.split(Pattern.quote(Character.toString(separator)), -1))
                         .map(DojoCsv::toFieldName)
                         .toList();

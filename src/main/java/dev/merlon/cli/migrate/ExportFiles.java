@@ -24,8 +24,8 @@ public final class ExportFiles implements PeerSource {
             + " Dependency-Track's as its export or as the JSON of /api/v1/finding/project/";
 
     private final FindingSpool spool = new FindingSpool();
-    private final Map<PeerProject, ProjectFindings> byProject = new LinkedHashMap<>();
-    private final Map<String, PeerProject> products = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<SourceProject, ProjectFindings> byProject = new LinkedHashMap<>();
+    private final Map<String, SourceProject> products = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final StringBuilder description = new StringBuilder();
 
     /** How many findings DefectDojo's longest list has by its own count, and how many the files have. */
@@ -55,12 +55,12 @@ public final class ExportFiles implements PeerSource {
     }
 
     @Override
-    public List<PeerProject> projects() {
+    public List<SourceProject> projects() {
         return List.copyOf(byProject.keySet());
     }
 
     @Override
-    public ProjectFindings read(PeerProject project) {
+    public ProjectFindings read(SourceProject project) {
         return requireNonNull(byProject.get(project));
     }
 
@@ -125,7 +125,7 @@ public final class ExportFiles implements PeerSource {
     }
 
     private ProjectFindings findingsOf(JsonValue project, JsonValue header) {
-        PeerProject key = new PeerProject(
+        SourceProject key = new SourceProject(
                 Texts.firstOf(project.text("uuid"), "the export"), project.text("name"), project.text("version"));
         return byProject.computeIfAbsent(key, absent -> {
             ProjectFindings findings = ProjectFindings.ofDependencyTrack(spool, header);
@@ -144,7 +144,8 @@ public final class ExportFiles implements PeerSource {
                 (isRow ? finding.text("product") : engagement.get("product").text("name")).strip();
         String engagementName = isRow ? finding.text("engagement") : engagement.text("name");
         ProjectFindings findings = byProject.computeIfAbsent(
-                products.computeIfAbsent(product, name -> new PeerProject(Texts.firstOf(name, "the export"), name, "")),
+                products.computeIfAbsent(
+                        product, name -> new SourceProject(Texts.firstOf(name, "the export"), name, "")),
                 absent -> ProjectFindings.ofDefectDojo(spool));
         findings.add(finding);
         findings.addEngagementAlias(

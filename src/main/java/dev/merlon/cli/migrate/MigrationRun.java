@@ -23,9 +23,9 @@ public record MigrationRun(PeerSource source, MerlonApi api, Terminal terminal, 
     /** These concern one project, so the others go on. Any other error would recur, and ends the run. */
     private static final Set<Integer> PROJECT_ERRORS = Set.of(400, 404, 409, 413);
 
-    public List<ProjectResult> migrate(List<PeerProject> projects, ProgressFile progress) throws IOException {
+    public List<ProjectResult> migrate(List<SourceProject> projects, ProgressFile progress) throws IOException {
         List<ProjectResult> results = new ArrayList<>();
-        for (PeerProject project : projects) {
+        for (SourceProject project : projects) {
             String position = "[" + (results.size() + 1) + "/" + projects.size() + "] " + project.label() + ": ";
             ProjectResult earlier = progress.find(project);
             ProjectResult result = earlier == null ? migrate(project, position) : earlier;
@@ -43,7 +43,7 @@ public record MigrationRun(PeerSource source, MerlonApi api, Terminal terminal, 
         return results;
     }
 
-    private ProjectResult migrate(PeerProject project, String position) throws IOException {
+    private ProjectResult migrate(SourceProject project, String position) throws IOException {
         ProjectResult result = ProjectResult.empty(project);
         try {
             ProjectFindings findings = source.read(project);

@@ -9,10 +9,10 @@ public interface PeerSource extends Closeable {
     /** Returns a text that is the same in each run from this source, and in no other. */
     String describe();
 
-    List<PeerProject> projects() throws IOException;
+    List<SourceProject> projects() throws IOException;
 
     /** Reads one project. What it returns is valid until the next call. */
-    ProjectFindings read(PeerProject project) throws IOException;
+    ProjectFindings read(SourceProject project) throws IOException;
 
     /** Returns what the source as a whole lacks or leaves out. */
     List<LeftOut> omissions();

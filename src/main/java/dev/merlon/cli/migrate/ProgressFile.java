@@ -49,11 +49,11 @@ public final class ProgressFile {
     }
 
     @Nullable
-    ProjectResult find(PeerProject project) {
+    ProjectResult find(SourceProject project) {
         return finished.get(keyOf(project));
     }
 
-    void add(PeerProject project, ProjectResult result) throws IOException {
+    void add(SourceProject project, ProjectResult result) throws IOException {
         if (file != null) {
             JsonValue line = new JsonValue(Map.of("run", run))
                     .with("key", keyOf(project))
@@ -73,7 +73,7 @@ public final class ProgressFile {
         }
     }
 
-    private static String keyOf(PeerProject project) {
+    private static String keyOf(SourceProject project) {
         return project.key() + " " + project.label();
     }
 }

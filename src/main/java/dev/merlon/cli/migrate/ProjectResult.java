@@ -21,7 +21,7 @@ public record ProjectResult(
         long comments,
         List<LeftOut> notCarried,
         String error) {
-    static ProjectResult empty(PeerProject project) {
+    static ProjectResult empty(SourceProject project) {
         return new ProjectResult(project.label(), "", 0, 0, 0, 0, List.of(), "");
     }
 

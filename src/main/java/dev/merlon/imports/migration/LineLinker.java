@@ -117,8 +117,8 @@ final class LineLinker {
         }
         // The lines that have not moved count in full, however many findings were added or fixed around them.
         votes.setCount(0, Sets.intersection(oldLines, newLines).size());
-        return votes.entrySet().stream()
-                .map(entry -> new Shift(entry.getElement(), entry.getCount()))
+        return votes.elementSet().stream()
+                .map(lines -> new Shift(lines, votes.count(lines)))
                 .max(Comparator.comparingInt(Shift::votes).thenComparingInt(shift -> -Math.abs(shift.lines)))
                 .orElseThrow();
     }

@@ -68,7 +68,7 @@ class CodeTakeOverTest extends MigrationFixture {
         scan(FLAW);
         scan(FLAW.reading("run(query + user)"));
 
-        migrate(Dojo.sarif(1, FLAW).acceptedUntil(NEXT_MONTH));
+        migrate(Dojo.sarif(1, FLAW).acceptedUntil(EXPIRY));
 
         assertThat(states()).containsExactly("open");
     }

@@ -20,8 +20,8 @@ class MigratedDecisionsTest extends MigrationFixture {
 
     @Test
     void aFindingKeepsItsDateItsDecisionWithItsExpiryAndItsComments() {
-        JsonNode migration = migrate(
-                Dojo.sarif(1, FLAW).acceptedUntil(NEXT_MONTH).note("First").note("Second"));
+        JsonNode migration =
+                migrate(Dojo.sarif(1, FLAW).acceptedUntil(EXPIRY).note("First").note("Second"));
 
         JsonNode finding = only();
         assertThat(migration.toString())
@@ -29,7 +29,7 @@ class MigratedDecisionsTest extends MigrationFixture {
         assertThat(finding.get("createdAt").asString()).startsWith(Dojo.FIRST_SEEN);
         assertThat(finding.get("tool").asString()).isEqualTo("scanner");
         assertThat(finding.at("/allowlistType").asString()).isEqualTo("UserAssumeRisk");
-        assertThat(Instant.parse(finding.at("/allowlistExpiresAt").asString())).isEqualTo(NEXT_MONTH);
+        assertThat(Instant.parse(finding.at("/allowlistExpiresAt").asString())).isEqualTo(EXPIRY);
         assertThat(history(finding, "allowlist")).containsExactly("Risk accepted in DefectDojo: Behind the VPN");
         assertThat(history(finding, "comment"))
                 .containsExactly(
@@ -88,7 +88,7 @@ class MigratedDecisionsTest extends MigrationFixture {
         tenant.unallowlist(id(only()));
 
         migrate(Dojo.sarif(1, FLAW).falsePositive());
-        JsonNode changed = migrate(Dojo.sarif(1, FLAW).acceptedUntil(NEXT_MONTH));
+        JsonNode changed = migrate(Dojo.sarif(1, FLAW).acceptedUntil(EXPIRY));
         assertThat(states()).containsExactly("open");
         assertThat(causes(changed)).singleElement().asString().contains("since been decided in Merlon");
 

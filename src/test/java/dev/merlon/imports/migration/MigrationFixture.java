@@ -7,9 +7,7 @@ import dev.merlon.testing.Dojo;
 import dev.merlon.testing.Hit;
 import dev.merlon.testing.Sarif;
 import dev.merlon.testing.Server;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Gives each test a tenant, and short ways to migrate into acme/shop, scan it and read its findings. */
 abstract class MigrationFixture {
-    static final Instant NEXT_MONTH = Instant.now().plus(Duration.ofDays(30)).truncatedTo(ChronoUnit.DAYS);
+    static final Instant EXPIRY = Instant.parse("2099-01-01T00:00:00Z");
 
     final Client tenant = Server.newTenant();
 

@@ -7,6 +7,7 @@ import dev.merlon.testing.Dojo;
 import dev.merlon.testing.Osv;
 import dev.merlon.testing.SampleReports;
 import dev.merlon.testing.SampleReports.Flaw;
+import dev.merlon.testing.TestResponse;
 import dev.merlon.testing.Track;
 import java.util.List;
 import java.util.Map;
@@ -94,10 +95,11 @@ class PackageTakeOverTest extends MigrationFixture {
         String flaw = "\"vulnerabilities\": [{\"id\": \"CVE-2099-1\", \"affects\": [{\"ref\": \"npm/cart@1.0.0\"}]}]";
         byte[] bom = SampleReports.sbom("builder", List.of("npm/cart@1.0.0"), flaw);
 
-        tenant.put(
-                        "/api/v1/bom",
-                        Map.of("projectName", "acme/shop", "projectVersion", "1.0", "autoCreate", true, "bom", bom))
-                .ok();
+        TestResponse response = tenant.put(
+                "/api/v1/bom",
+                Map.of("projectName", "acme/shop", "projectVersion", "1.0", "autoCreate", true, "bom", bom));
+
+        assertThat(response.status()).isEqualTo(200);
 
         assertThat(states("ruleId")).containsExactlyInAnyOrder("cart allowlisted", "com.acme:pay fixed");
     }

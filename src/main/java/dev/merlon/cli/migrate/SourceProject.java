@@ -9,7 +9,7 @@ import dev.merlon.cli.support.Texts;
  * @param name empty if a file does not say
  * @param version empty for a product
  */
-public record PeerProject(String key, String name, String version) {
+public record SourceProject(String key, String name, String version) {
     String label() {
         return Texts.firstOf(Texts.join(" ", name, version), key);
     }
