@@ -130,7 +130,9 @@ class ReportMutationTest {
     void exampleIsReadWithoutComplaint() {
         Recording recording = readBytes(example);
 
-        assertThat(recording.observations.size() + recording.listed.size() + recording.statements.size())
+        int exported =
+                recording.export == null ? 0 : recording.export.findings().size();
+        assertThat(recording.observations.size() + recording.listed.size() + recording.statements.size() + exported)
                 .isGreaterThan(1);
         assertThat(recording.skips).isEmpty();
         assertThat(recording.warnings).isEmpty();
