@@ -188,7 +188,8 @@ final class LooseIdentities {
                     "",
                     "",
                     "",
-                    path,
+                    // Tools name either of a Go module's two files.
+                    path.replace("go.sum", "go.mod"),
                     0,
                     name,
                     PackageNames.bareVersion(vulnerable.version()),
@@ -208,7 +209,12 @@ final class LooseIdentities {
                 ? LongStream.of(NO_LOCATION)
                 : LongStream.of(
                         HashedNames.hash("url " + web.host() + StringUtils.stripEnd(web.path(), "/")), NO_LOCATION);
-        return keys.mapToObj(key -> located(LooseIdentity.Type.WEB, key, web.title(), web.title(), variant))
+        // Of Burp's findings, DefectDojo keeps only the host.
+        LongStream ofHost =
+                tool.equals("burp") ? LongStream.of(HashedNames.hash("url " + web.host())) : LongStream.empty();
+        return LongStream.concat(keys, ofHost)
+                .distinct()
+                .mapToObj(key -> located(LooseIdentity.Type.WEB, key, web.title(), web.title(), variant))
                 .toList();
     }
 

@@ -120,12 +120,20 @@ final class RuleLinker {
                             ? Optional.empty()
                             : Optional.ofNullable(rulesByTitle.get(old.title()))
                                     .or(() -> compared.stream()
-                                            .filter(now -> isNamedIn(old.title(), now))
+                                            .filter(now -> isNamedIn(old.title(), now) || isSecretOnSameLine(old, now))
                                             .map(LooseIdentity::rule)
                                             .findFirst());
             rule.ifPresent(scannedRule -> byRule.put(scannedRule, each));
         }
         return byRule;
+    }
+
+    /** Some parsers keep only a description of a secret's rule, which the scanner's result does not have. */
+    private static boolean isSecretOnSameLine(LooseIdentity old, LooseIdentity now) {
+        return old.type() == LooseIdentity.Type.SECRET
+                && now.type() == old.type()
+                && old.line() > 0
+                && old.line() == now.line();
     }
 
     private static boolean isNamedIn(String title, LooseIdentity result) {

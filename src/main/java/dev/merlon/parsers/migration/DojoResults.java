@@ -177,7 +177,8 @@ final class DojoResults {
     }
 
     private static Result cloud(DojoFinding finding) {
-        String component = finding.text("component_name");
+        // Kubescape starts the id of a resource in a file with a hash of that file's path.
+        String component = finding.text("component_name").replaceFirst("^path=\\d++/api=", "");
         String text = String.join("\n", component, finding.described("Resource IDs"), finding.text("description"));
         Matcher arn = ARN.matcher(text);
         boolean isAws = arn.find();

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Parses the times in an export. A wrong first-seen date would be stored for good, so it guesses none. */
 final class ExportTimes {
     private static final Pattern MILLISECONDS = Pattern.compile("\\d{12,13}");
-    private static final Pattern YEAR_FIRST =
-            Pattern.compile("(\\d{4})[-/.](\\d\\d?)[-/.](\\d\\d?)(?:[Tt ]+(\\d\\d?):(\\d\\d)(?::\\d\\d)?)?");
+    private static final Pattern YEAR_FIRST = Pattern.compile(
+            "(\\d{4})[-/.](\\d\\d?)[-/.](\\d\\d?)(?:[Tt ]+(\\d\\d?):(\\d\\d)(?::\\d\\d(?:\\.\\d+)?)?)?");
 
     private ExportTimes() {}
 
