@@ -31,6 +31,9 @@ final class TableOwners {
                 "exception_request",
                 "exception_target",
                 "vex_statement",
+                "migrated_stream",
+                "migrated_group",
+                "migrated_record",
                 "outdated_subject",
                 "finding_count",
                 "finding_term",
@@ -52,6 +55,7 @@ final class TableOwners {
                 "osv_status",
                 "intel_download");
         own("imports", "import", "scan_stream_state");
+        own("peers", "peer_project", "peer_context");
         own("pullrequests", "pull_request_check", "pull_request_scan");
         own("tickets", "ticket");
         own("actions", "action_job", "action_target");

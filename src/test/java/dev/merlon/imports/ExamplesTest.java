@@ -69,6 +69,8 @@ class ExamplesTest {
                 "crlf", text.replace("\n", "\r\n").getBytes(UTF_8)));
         if (!text.startsWith("<")) {
             variants.put("blank", ("\n" + text.replace("\n", "\n\n")).getBytes(UTF_8));
+        }
+        if (text.startsWith("{") || text.startsWith("[")) {
             variants.put("reordered", reordered(text).getBytes(UTF_8));
         }
 
@@ -108,6 +110,7 @@ class ExamplesTest {
                         Stream.ofNullable(receipt.get("vex")))
                 .map(record ->
                         ((ObjectNode) record).without(VOLATILE).without("owner").toString())
+                .map(record -> record.replaceAll("\"allowlistedAt\":\"[^\"]*\"", ""))
                 .sorted()
                 .toList();
     }

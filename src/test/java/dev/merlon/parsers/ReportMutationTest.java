@@ -25,6 +25,14 @@ import tools.jackson.databind.json.JsonMapper;
 @ValueSource(
         strings = {
             "code-review.sarif",
+            "generic.json",
+            "bandit.json",
+            "gosec.json",
+            "sonarqube.json",
+            "detect-secrets.json",
+            "kube-bench.json",
+            "inspector.json",
+            "trivy-operator.json",
             "semgrep.json",
             "trivy.json",
             "grype.json",
@@ -35,6 +43,20 @@ import tools.jackson.databind.json.JsonMapper;
             "scorecard.json",
             "cyclonedx.json",
             "spdx.json",
+            "spdx-3.json",
+            "syft.json",
+            "snyk.json",
+            "dependabot.json",
+            "dependency-check.json",
+            "npm-audit.json",
+            "yarn-audit.jsonl",
+            "yarn-npm-audit.jsonl",
+            "pip-audit.json",
+            "cargo-audit.json",
+            "govulncheck.jsonl",
+            "gitlab.json",
+            "defectdojo-export.json",
+            "dependency-track-export.json",
             "openvex.json",
             "csaf.json",
             "cyclonedx-vex.json",
@@ -108,7 +130,9 @@ class ReportMutationTest {
     void exampleIsReadWithoutComplaint() {
         Recording recording = readBytes(example);
 
-        assertThat(recording.observations.size() + recording.listed.size() + recording.statements.size())
+        int exported =
+                recording.export == null ? 0 : recording.export.findings().size();
+        assertThat(recording.observations.size() + recording.listed.size() + recording.statements.size() + exported)
                 .isGreaterThan(1);
         assertThat(recording.skips).isEmpty();
         assertThat(recording.warnings).isEmpty();

@@ -149,18 +149,19 @@ public final class FindingMatcher {
             apply(MatchStrategy.MOVED_FINGERPRINT, ELSEWHERE);
         }
 
-        // 9. The same message at the same location, where one of the two reports has no content.
+        // 9. The same message at the same location, where one of the two reports has no content or version.
         nearbySources().forEach(this::matchLoosely);
         candidates.loadFromOtherStreams(
                 pending.stream().filter(hasExactKeys.negate()).toList(), result -> true);
         if (hasDependencies) {
+            apply(MatchStrategy.NO_VERSION, List.of(ELSEWHERE));
             candidates.dropCoexistingVersions();
         }
         matchLoosely(ELSEWHERE);
         apply(MatchStrategy.SAME_POSITION, GONE, FindingMatcher::mayReopenByMessage, known -> true);
         matchLoosely(GONE);
 
-        pending.stream().filter(result -> !result.isSilenced()).forEach(matches::markNew);
+        pending.forEach(matches::markUnpaired);
         return matches;
     }
 

@@ -108,6 +108,10 @@ public record ImportRequest(
 
     /** A statement also decides on later findings, of any team, and nobody could approve those in advance. */
     public boolean mayStateVex() {
+        return mayStateVex(caller);
+    }
+
+    public static boolean mayStateVex(Caller caller) {
         return caller.has(Permission.TRIAGE)
                 && caller.teamIds() == null
                 && !Decider.of(caller).needsApproval();
@@ -144,6 +148,28 @@ public record ImportRequest(
                 false,
                 new ReadOptions(null, "", stream.path(), "", stream.subjectName(), null, 1),
                 List.of());
+    }
+
+    /** Returns the request with the repository that its report names. */
+    public ImportRequest inRepository(String name) {
+        return new ImportRequest(
+                caller,
+                ReportedRepository.of(name, null, ScopeParameters.NONE, null, null)
+                        .orElseThrow(),
+                revision,
+                pullRequest,
+                baseBranch,
+                baseCommit,
+                serverUrl,
+                changesFrom,
+                category,
+                failOn,
+                cloudScanId,
+                aiGenerated,
+                partial,
+                dryRun,
+                options,
+                warnings);
     }
 
     public boolean isPullRequest() {

@@ -2,6 +2,8 @@ package dev.merlon.parsers.web;
 
 import dev.merlon.domain.Ids;
 import dev.merlon.domain.Kind;
+import dev.merlon.domain.WebDetails;
+import dev.merlon.domain.scan.Coverage;
 import dev.merlon.domain.scan.Scan;
 import dev.merlon.domain.scan.ScanRevision;
 import dev.merlon.domain.scan.ScanSubject;
@@ -12,6 +14,7 @@ import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.mapping.TextLimits;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -19,14 +22,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Starts one scan for each site in a report. */
-final class SiteScans {
+public final class SiteScans {
     static final Set<Kind> KINDS = Set.of(Kind.PENTEST, Kind.BUG_HUNT);
     static final int MAX_SITES = 10_000;
 
     private final Map<String, ReportSink.Results> scansBySite = new HashMap<>();
     private final Function<ScanSubject, ReportSink.Results> startScan;
 
-    SiteScans(
+    public SiteScans(
             String tool,
             String version,
             Kind kind,
@@ -39,8 +42,12 @@ final class SiteScans {
                 site -> sink.startScan(new Scan(tool, shownVersion, "", site, Set.of(kind), failure, null, revision));
     }
 
+    public SiteScans(Function<ScanSubject, ReportSink.Results> startScan) {
+        this.startScan = startScan;
+    }
+
     /** Returns the site that the sender names, or empty. A name that is neither a URL nor a host is unchanged. */
-    static String requestedSite(ReadOptions options) {
+    public static String requestedSite(ReadOptions options) {
         String subject = options.subject().strip();
         WebAddress address = WebAddress.of(subject);
         boolean isHost = !address.scheme().isEmpty() || subject.matches("[\\w.\\[\\]:-]++/?");
@@ -48,8 +55,22 @@ final class SiteScans {
     }
 
     /** Returns the onboarded application if the sender gave its id, or null. All sites then belong to it. */
-    static @Nullable UUID application(ReadOptions options) {
+    public static @Nullable UUID application(ReadOptions options) {
         return Ids.parse(options.subject().strip()).orElse(null);
+    }
+
+    /** Covers one host and port. A scan stream may hold several, such as HTTP and HTTPS, scanned separately. */
+    static Coverage originCoverage(String site) {
+        return Coverage.everything()
+                .only(
+                        "site",
+                        List.of(origin(site)),
+                        finding -> origin(finding.details(WebDetails.class).target()));
+    }
+
+    private static String origin(String site) {
+        WebAddress address = WebAddress.of(site);
+        return address.host() + ":" + address.port();
     }
 
     static ReportException tooMany() {
@@ -57,7 +78,7 @@ final class SiteScans {
     }
 
     /** Returns the sink for a site's results. The site is empty if it is unknown. */
-    ReportSink.Results resultsFor(String site) {
+    public ReportSink.Results resultsFor(String site) {
         if (scansBySite.size() > MAX_SITES) {
             throw tooMany();
         }
