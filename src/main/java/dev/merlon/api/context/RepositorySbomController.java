@@ -8,6 +8,7 @@ import dev.merlon.catalog.RepositoryService;
 import dev.merlon.catalog.ScopeParameters;
 import dev.merlon.domain.Ids;
 import dev.merlon.findings.streams.ScanStream;
+import dev.merlon.identity.AccessScope;
 import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
@@ -15,6 +16,7 @@ import dev.merlon.imports.streams.SbomSourceFinder;
 import dev.merlon.infra.Release;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.web.Reply;
+import dev.merlon.inventory.ExportSubject;
 import dev.merlon.inventory.sbom.SbomExportService;
 import dev.merlon.inventory.sbom.SbomFormat;
 import dev.merlon.inventory.sbom.SbomSource;
@@ -80,8 +82,9 @@ class RepositorySbomController {
     void getLatestSbom(
             @PathVariable String repositoryId, ScopeParameters scope, Caller caller, HttpServletResponse response)
             throws IOException {
-        Repository repository = repositories.get(repositoryId, scopes.resolve(caller, scope));
-        send(repository, sources.findOnDefaultBranch(repository, folder -> true), response);
+        AccessScope access = scopes.resolve(caller, scope);
+        Repository repository = repositories.get(repositoryId, access);
+        send(repository, sources.findOnDefaultBranch(repository, folder -> true), access, response);
     }
 
     @GetMapping("/project/{projectId}")
@@ -94,7 +97,8 @@ class RepositorySbomController {
             Caller caller,
             HttpServletResponse response)
             throws IOException {
-        Repository repository = repositories.get(repositoryId, scopes.resolve(caller, scope));
+        AccessScope access = scopes.resolve(caller, scope);
+        Repository repository = repositories.get(repositoryId, access);
         List<ScanStream> lists = sources.findOnDefaultBranch(
                 repository,
                 folder -> Ids.ofProject(repository.id().toString(), folder)
@@ -103,17 +107,25 @@ class RepositorySbomController {
         if (lists.isEmpty()) {
             throw MerlonException.notFound("the package list of the project", projectId);
         }
-        send(repository, lists, response);
+        send(repository, lists, access, response);
     }
 
-    private void send(Repository repository, List<ScanStream> lists, HttpServletResponse response) throws IOException {
+    private void send(Repository repository, List<ScanStream> lists, AccessScope access, HttpServletResponse response)
+            throws IOException {
         String commit = lists.isEmpty() ? "" : lists.get(0).commit();
         byte[] before = "{\"version\":%s,\"sboms\":[{\"commitSha\":%s,\"cdxGen\":"
                 .formatted(json.writeValueAsString(Release.VERSION), json.writeValueAsString(commit))
                 .getBytes(UTF_8);
         byte[] after = "}]}".getBytes(UTF_8);
-        SbomSource source = new SbomSource(
-                repository.name(), "", false, lists.stream().map(ScanStream::id).toList());
+        ExportSubject subject = new ExportSubject(
+                repository.id(),
+                "b:" + repository.defaultBranch(),
+                repository.id(),
+                repository.name(),
+                false,
+                access.teamLimit());
+        SbomSource source =
+                new SbomSource(subject, "", lists.stream().map(ScanStream::id).toList());
         exports.export(source, SbomFormat.CYCLONEDX, length -> {
             response.setContentType(MediaType.APPLICATION_JSON_VALUE);
             response.setContentLengthLong(before.length + length + after.length);

@@ -80,7 +80,8 @@ final class SnykPackages {
         }
         // The path starts with the project itself. With --group-issues it is a list of paths.
         Json path = entry.get("from");
-        Boolean direct = (isImage || !path.at(0).isScalar()) ? null : path.list().size() == 2;
+        Boolean direct =
+                (isImage || !path.at(0).isScalar()) ? null : path.list().size() == 2;
         List<String> imageFiles = List.of(project.file().text());
         collector.add(new FoundPackage(version(entry, project, manifest), manifest, 0, direct, imageFiles), advisory);
     }
