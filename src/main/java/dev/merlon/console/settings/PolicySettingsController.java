@@ -108,7 +108,7 @@ class PolicySettingsController {
 
     /** A flag that was never set stays so while its box shows the default. */
     private static @Nullable Boolean flag(boolean isChecked, @Nullable Boolean stored, boolean byDefault) {
-        return stored == null && isChecked == byDefault ? null : isChecked;
+        return (stored == null && isChecked == byDefault) ? null : isChecked;
     }
 
     private static @Nullable List<String> linesOrNull(Form form, String name) {
