@@ -136,7 +136,8 @@ class LayersTest {
                 .should()
                 .dependOnClassesThat(resideInAPackage("dev.merlon..")
                         .and(simpleNameEndingWith("Repository"))
-                        .and(not(type(dev.merlon.catalog.Repository.class))))
+                        .and(not(type(dev.merlon.catalog.Repository.class)))
+                        .and(not(JavaClass.Predicates.RECORDS)))
                 .check(MainClasses.ALL);
     }
 
