@@ -58,14 +58,15 @@ class PeerContextRepository {
 
     @Transactional
     PeerContext findOrCreate(UUID repositoryId, String product, String engagement, String scanType, String title) {
-        Optional<PeerContext> found;
-        while ((found = find(repositoryId, engagement, scanType, title)).isEmpty()) {
+        Optional<PeerContext> found = find(repositoryId, engagement, scanType, title);
+        while (found.isEmpty()) {
             int id = ThreadLocalRandom.current().nextInt(FIRST_ID, Integer.MAX_VALUE);
             jdbc.sql("""
                     insert into peer_context (id, repository_id, name_key, engagement, scan_type, title)
                     values (?, ?, ?, ?, ?, ?) on conflict do nothing""")
                     .params(id, repositoryId, PeerNameRepository.keyOf(product), engagement, scanType, title)
                     .update();
+            found = find(repositoryId, engagement, scanType, title);
         }
         return found.get();
     }

@@ -35,7 +35,7 @@ public class ScanUploadService {
     /** Stands for the engagement in the category of a test that closes findings in the whole product. */
     private static final String ANY_ENGAGEMENT = "*";
 
-    /** @param counts the findings that the test has or had on the scanned branch */
+    /** The ids of an upload, and counts of the findings that its test has or had on the scanned branch. */
     public record Imported(
             int productId, int engagementId, int testId, List<StreamCount> counts, ImportReceipt receipt) {}
 
