@@ -366,7 +366,8 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-serial,-classfile</arg>
+                <!-- JTE's generated code casts every parameter, also one of the type Object. -->
+                <arg>-Xlint:all,-processing,-serial,-classfile,-cast</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity</arg>
