@@ -9,7 +9,7 @@
 @param PageContext page
 @param Page<PackageOccurrence> found
 <table class="table">
-  <thead><tr><th>Package</th><th>Where</th><th class="wide-only">Licence</th><th class="wide-only">Added</th></tr></thead>
+  <thead><tr><th>Package</th><th class="place-column">Where</th><th class="wide-only">Licence</th><th class="wide-only">Added</th></tr></thead>
   <tbody id="rows">
     @for(PackageOccurrence used : found.items())
       <tr>

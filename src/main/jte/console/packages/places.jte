@@ -18,7 +18,7 @@
     `)
   @else
     <table class="table">
-      <thead><tr><th>Where</th><th>Package</th><th class="wide-only">Fixed in</th><th>Status</th></tr></thead>
+      <thead><tr><th class="place-column">Where</th><th>Package</th><th class="wide-only">Fixed in</th><th>Status</th></tr></thead>
       <tbody id="rows">
         @for(AdvisoryView.Place place : view.places())
           <tr>

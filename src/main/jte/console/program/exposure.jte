@@ -18,7 +18,7 @@
       @endif
     </header>
     <table class="table">
-      <thead><tr><th>Where</th><th>Package</th><th class="wide-only">Since</th><th>Now</th></tr></thead>
+      <thead><tr><th class="place-column">Where</th><th>Package</th><th class="wide-only">Since</th><th>Now</th></tr></thead>
       <tbody>
         @for(ExposurePeriod period : impact.affectedRepos().stream().limit(InvestigationView.MAX_PERIODS).toList())
           !{String what = period.packageName().isEmpty() ? "The finding" : period.packageName() + " " + period.version();}
@@ -54,7 +54,7 @@
   <section class="card flush" aria-labelledby="inconclusive">
     <header class="card-header"><h2 id="inconclusive">Where it cannot be ruled out</h2></header>
     <table class="table">
-      <thead><tr><th>Where</th><th>Why</th></tr></thead>
+      <thead><tr><th class="place-column">Where</th><th>Why</th></tr></thead>
       <tbody>
         @for(InconclusiveRepo place : impact.inconclusiveRepos())
           <tr>

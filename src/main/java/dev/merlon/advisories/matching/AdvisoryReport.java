@@ -44,7 +44,7 @@ public record AdvisoryReport(
         List<PackageRanges> packages,
 
         @Schema(description = "Those whose default branch has an affected dependency")
-        List<AffectedRepository> repositories,
+        List<AffectedRepo> repositories,
 
         List<AffectedImage> images) {
 
@@ -59,7 +59,8 @@ public record AdvisoryReport(
             @Schema(description = "Affected versions outside the ranges")
             List<String> versions) {}
 
-    public record AffectedRepository(UUID id, String name, List<AffectedUse> packages) {}
+    @Schema(name = "AffectedRepository")
+    public record AffectedRepo(UUID id, String name, List<AffectedUse> packages) {}
 
     public record AffectedImage(
             String name,

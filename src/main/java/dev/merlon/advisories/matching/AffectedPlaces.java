@@ -14,7 +14,7 @@ import java.util.UUID;
 
 /** Groups a flaw's findings by repository and by image. */
 final class AffectedPlaces {
-    private final Map<UUID, AdvisoryReport.AffectedRepository> repositories = new LinkedHashMap<>();
+    private final Map<UUID, AdvisoryReport.AffectedRepo> repositories = new LinkedHashMap<>();
     private final Map<FindingId, AdvisoryReport.AffectedImage> images = new LinkedHashMap<>();
     private Severity worstSeverity = Severity.UNKNOWN;
 
@@ -45,14 +45,14 @@ final class AffectedPlaces {
             repositories
                     .computeIfAbsent(
                             repository.id(),
-                            id -> new AdvisoryReport.AffectedRepository(id, repository.name(), new ArrayList<>()))
+                            id -> new AdvisoryReport.AffectedRepo(id, repository.name(), new ArrayList<>()))
                     .packages()
                     .add(use);
         }
         worstSeverity = advisory.severity().rank() > worstSeverity.rank() ? advisory.severity() : worstSeverity;
     }
 
-    List<AdvisoryReport.AffectedRepository> repositories() {
+    List<AdvisoryReport.AffectedRepo> repositories() {
         return List.copyOf(repositories.values());
     }
 
