@@ -1,6 +1,7 @@
 @import dev.merlon.cloud.CloudScan
 @import dev.merlon.cloud.StoredCloudAccount
 @import dev.merlon.console.Display
+@import dev.merlon.console.Link
 @import dev.merlon.console.PageContext
 @import dev.merlon.console.cloud.CloudWords
 @import dev.merlon.infra.paging.Page
@@ -9,7 +10,11 @@
 @param PageContext page
 @param Page<StoredCloudAccount> accounts
 @param Map<UUID, CloudScan> lastAudits
+@param java.util.Map<dev.merlon.domain.Severity, Long> open
 @template.console.cloud.frame(page = page, tab = 0, content = @`
+  @if(!open.isEmpty())
+    @template.console.component.severityStats(counts = open, findings = Link.FINDINGS.with("kind", "cloud"))
+  @endif
   <section class="card flush" aria-label="Accounts">
     @if(accounts.items().isEmpty())
       @template.console.cloud.nothing(page = page, title = "No cloud accounts to show")

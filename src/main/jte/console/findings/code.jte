@@ -9,7 +9,7 @@
   <figure class="source">
     <figcaption>
       <code>${panel.row().place()}</code>
-      @if(panel.occurrences().sourceUrl() != null)@template.console.component.webLink(url = panel.occurrences().sourceUrl(), label = "Open source")@endif
+      @if(panel.occurrences().sourceUrl() != null)@template.console.component.webLink(url = panel.occurrences().sourceUrl(), label = "View the file")@endif
     </figcaption>
     @if(secret != null)
       <div class="source-line flagged"><span>${firstLine == 0 ? "" : String.valueOf(firstLine)}</span><code>${secret.match().isEmpty() ? secret.redactedSecret() : secret.match()}</code></div>

@@ -9,6 +9,10 @@
   <h2>Priority: ${Display.label(finding.priority().label())} <span class="badge">${finding.priority().score()} of 100</span></h2>
   <ul class="reasons">
     @for(var factor : finding.priority().factors())<li>${factor.sentence()}</li>@endfor
+    @if(!finding.isExploited() && finding.priority().override() == null
+        && finding.priority().factors().stream().mapToInt(factor -> factor.points()).sum() > finding.priority().score())
+      <li>Points above 80 count a fifth, so that exploited flaws stay on top.</li>
+    @endif
     @if(finding.priority().override() != null)<li>Someone set the priority to ${Display.label(finding.priority().override())}.</li>@endif
   </ul>
 </section>
@@ -28,7 +32,7 @@
       <dt>Ticket</dt>
       <dd>@template.console.component.webLink(url = ticket.reference(), label = ticket.merlon() == null ? "Open the ticket" : "Kept in Merlon")</dd>
     @endif
-    @if(!finding.report().ruleId().isEmpty())
+    @if(!finding.report().ruleId().isEmpty() && !finding.kind().hasPackages())
       <dt>Rule</dt><dd><a href="${Link.FINDINGS.with("ruleId", finding.report().ruleId()).url()}">${finding.report().ruleId()}</a></dd>
     @endif
     @if(!row.summary().cwes().isEmpty())

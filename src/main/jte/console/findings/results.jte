@@ -1,6 +1,7 @@
 @import dev.merlon.console.*
 @import dev.merlon.console.findings.*
 @import dev.merlon.findings.FindingStatus
+@import dev.merlon.findings.query.Facet
 @import dev.merlon.findings.query.FacetValue
 @import dev.merlon.identity.Permission
 @import java.util.List
@@ -35,6 +36,9 @@
         <a class="group" id="${isOpen ? "group" : null}" aria-current="${isOpen ? "true" : null}"
            href="${isOpen ? filter.link().url() : filter.link().with("group", group.value()).url() + "#group"}">
           <span class="truncate">${group.value()}</span><span class="badge">${Display.number(group.count())}</span>
+          @if(filter.grouping() == Facet.RULE_ID)
+            <span class="group-title truncate" hx-get="${Link.FINDINGS.slash("rule").with("ruleId", group.value()).url()}" hx-trigger="intersect once"></span>
+          @endif
         </a>
         @if(isOpen)@template.console.findings.rows(page = page, rows = list.rows())@endif
       @endfor

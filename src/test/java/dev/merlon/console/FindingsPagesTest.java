@@ -82,10 +82,12 @@ class FindingsPagesTest {
             Shown opened = user.open(link.attr("href").replace("#group", ""));
             assertThat(opened.html().select("#results").attr("data-count"))
                     .as(link.text())
-                    .isEqualTo(link.select("span").last().text());
+                    .isEqualTo(link.select("span:not(.group-title)").last().text());
         });
         assertThat(user.open("/app/findings?groupBy=ruleId&group=sqli").html().select("#rows > li"))
                 .hasSize(3);
+        assertThat(user.load("/app/findings/rule?ruleId=sqli").text("body"))
+                .isEqualTo(admin.get("/findings").okString("/findings/0/title").replaceFirst("^sqli$", ""));
         assertThat(user.get("/app/findings/export?repository=acme/shop").text().lines())
                 .hasSize(1 + 2);
     }

@@ -16,6 +16,7 @@ import dev.merlon.domain.cloud.CloudAccount;
 import dev.merlon.domain.cloud.CloudProvider;
 import dev.merlon.findings.FindingStatus;
 import dev.merlon.findings.query.FacetService;
+import dev.merlon.findings.query.FindingCriteria;
 import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.identity.AccessScope;
 import dev.merlon.identity.Caller;
@@ -81,8 +82,16 @@ class CloudPageController {
     View accountsPage(Form query, Caller caller) {
         Page<StoredCloudAccount> accounts = inventories.listAccounts(
                 List.of(), accessOf(caller), pager.request(query.page(PAGE_SIZE), List.of("cloud accounts")));
+        FindingQuery open = FindingCriteria.NONE.toQueryOfOpenFindings().with(FindingQuery.KINDS, Set.of(Kind.CLOUD));
         return pages.show(
-                "cloud/accounts", Map.of("accounts", accounts, "lastAudits", scans.findLastOf(accounts.items())));
+                "cloud/accounts",
+                Map.of(
+                        "open",
+                        facets.countBySeverity(open, accessOf(caller)),
+                        "accounts",
+                        accounts,
+                        "lastAudits",
+                        scans.findLastOf(accounts.items())));
     }
 
     @GetMapping(PATH + "/audits")

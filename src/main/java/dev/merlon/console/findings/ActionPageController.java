@@ -116,7 +116,7 @@ class ActionPageController {
     @PostMapping(PATH + "/forecast")
     @Requires(Permission.TRIAGE)
     View forecast(Form form, Caller caller) {
-        return pages.show("findings/forecast", Map.of("text", forecastOf(form, caller)));
+        return pages.show("findings/text", Map.of("text", forecastOf(form, caller)));
     }
 
     @PostMapping(PATH)

@@ -5,6 +5,7 @@ import dev.merlon.findings.FindingStatus;
 import dev.merlon.findings.query.Facet;
 import dev.merlon.findings.query.FacetService;
 import dev.merlon.findings.query.FacetValue;
+import dev.merlon.findings.query.FindingOrder;
 import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.findings.query.FindingService;
 import dev.merlon.identity.AccessScope;
@@ -55,6 +56,15 @@ class FindingListLoader {
         long count = findings.count(ofGroup.query(), access);
         return new FindingList(
                 total, statuses, severities, groups, wantedGroup, ofGroup, count, rows(ofGroup, paging, access));
+    }
+
+    /** Returns the title of the rule's most urgent finding, or empty text. */
+    String findTitleOfRule(String ruleId, AccessScope access) {
+        FindingQuery ofRule = FindingQuery.ALL.with(FindingQuery.RULE_IDS, List.of(ruleId));
+        return findings.first(ofRule, access, FindingOrder.MOST_URGENT_FIRST, 1).stream()
+                .findFirst()
+                .map(finding -> finding.summary().title())
+                .orElse("");
     }
 
     private Page<FindingRow> rows(FindingsFilter filter, PageParameters paging, AccessScope access) {

@@ -104,6 +104,15 @@ class FindingsPageController {
         return pages.show("findings/facetMenu", Map.of("facet", facet, "values", values, "filter", filter));
     }
 
+    /** Many rules' ids are only numbers. A group asks for its title when it scrolls into view, so the page waits for none. */
+    @GetMapping("/app/findings/rule")
+    @Requires(Permission.READ)
+    View ruleTitle(Form form, Caller caller) {
+        String ruleId = form.text("ruleId");
+        String title = lists.findTitleOfRule(ruleId, scopes.resolve(caller, ScopeParameters.NONE));
+        return pages.show("findings/text", Map.of("text", title.equals(ruleId) ? "" : title));
+    }
+
     @GetMapping("/app/findings/export")
     @Requires(Permission.READ)
     void export(Form form, Caller caller, HttpServletResponse response) {
