@@ -27,7 +27,7 @@ class CloudPagesTest {
                 .isEqualTo("accountId");
 
         String audit = user.postAsScript("/app/cloud/inventory?provider=K8S&accountId=Staging", inventory, FILE)
-                .isAccountPage()
+                .isSignedIn()
                 .path();
         await().until(() -> user.open(audit).text("main").contains("checks failed"));
 

@@ -30,7 +30,7 @@ class ExceptionPagesTest {
         Shown request = PageChecks.open(security, path);
         assertThat(request.text("main"))
                 .contains("Behind the <b>VPN</b>", "Accepted risk", "pay/old.py", "old(x)", "1 finding");
-        PageChecks.offersNoChange(HttpBrowser.as(admin, "auditor").open(path).isAccountPage());
+        PageChecks.offersNoChange(HttpBrowser.as(admin, "auditor").open(path).isSignedIn());
         developer.postAsScript(path + "/approve", "", HttpBrowser.FORM).refused(403, "approve");
 
         assertThat(security.submit(request, path + "/approve", "comment", "For now")
@@ -55,7 +55,7 @@ class ExceptionPagesTest {
 
         String second = estate.askForException(developer, "old-flaw", Map.of());
         security.submit(security.load(second + "/reject?comment=Fix+it"), second + "/reject")
-                .isAccountPage();
+                .isSignedIn();
         assertThat(developer.open(second).text("main")).contains("Rejected by", "Fix it");
         assertThat(admin.ids("status=open&ruleId=old-flaw")).hasSize(1);
 

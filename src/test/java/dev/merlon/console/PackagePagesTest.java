@@ -105,7 +105,7 @@ class PackagePagesTest {
         Shown receipt =
                 security.postAsScript("/app/packages/vex?repository=acme/hidden", document, "application/octet-stream");
 
-        assertThat(receipt.isAccountPage().text("main")).contains("1 VEX statement", "1 allowlisted");
+        assertThat(receipt.isSignedIn().text("main")).contains("1 VEX statement", "1 allowlisted");
         assertThat(Client.texts(admin.all("/findings?cve=" + Estate.CVE, "findings"), "repository"))
                 .containsExactly("acme/shop");
     }

@@ -23,7 +23,7 @@ final class PageChecks {
 
     /** Opens a page, and checks that its links to the console work and that each count is that of its list. */
     static Shown open(HttpBrowser user, String path) {
-        Shown page = user.open(path).isAccountPage();
+        Shown page = user.open(path).isSignedIn();
         for (Element link : page.html().select("main a[href^=/app/]")) {
             String url = link.attr("href");
             if (OPENED.add(url.replaceAll("[\\da-f-]{36}|=[^&]*", ""))) {

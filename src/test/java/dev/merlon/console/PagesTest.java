@@ -133,7 +133,7 @@ class PagesTest {
         Shown listed = user.open("/app/account");
         assertThat(listed.response().text()).doesNotContain(client.token());
         assertThat(listed.text("td")).contains("<laptop>");
-        user.submit(listed, listed.html().select("td form").attr("action")).isAccountPage();
+        user.submit(listed, listed.html().select("td form").attr("action")).isSignedIn();
         client.get("/me").refused(401);
         assertThat(admin.all("/admin/audit?action=create-personal-token&action=revoke-personal-token", "entries"))
                 .hasSize(2);

@@ -41,7 +41,7 @@ class ProgramPagesTest {
                         "acme/shop, acme/hidden",
                         "endDate",
                         Display.dateValue(Instant.now()))
-                .isAccountPage()
+                .isSignedIn()
                 .path();
         admin.allowlist(admin.ids("status=open&ruleId=old-flaw").get(0), "UserAssumeRisk");
 

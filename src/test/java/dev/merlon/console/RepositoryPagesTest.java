@@ -154,7 +154,7 @@ class RepositoryPagesTest {
                         "high",
                         "teamIds",
                         estate.pay)
-                .isAccountPage()
+                .isSignedIn()
                 .path();
         String settings = path + "/settings";
         String api = path.replace("/app", "/admin");
@@ -175,11 +175,11 @@ class RepositoryPagesTest {
                         null,
                         "gitlabGroupId",
                         "12")
-                .isAccountPage();
+                .isSignedIn();
         user.submit(form, settings, "criticality", "low").refused(409, "Someone else");
         user.submit(form, settings + "/codeowners", "codeOwners", "* @acme/web\r\n")
-                .isAccountPage();
-        user.submit(form, settings + "/archive").isAccountPage();
+                .isSignedIn();
+        user.submit(form, settings + "/archive").isSignedIn();
 
         assertThat(admin.get(api).text())
                 .contains("\"trunk\"", "internet_facing", "\"high\"", "@acme/web", "\"isArchived\":true")
@@ -198,7 +198,7 @@ class RepositoryPagesTest {
         HttpBrowser user = HttpBrowser.as(admin, "admin");
         String settings = "/app/repositories/" + id + "/settings";
 
-        user.submit(user.open(settings), settings, "criticality", "low").isAccountPage();
+        user.submit(user.open(settings), settings, "criticality", "low").isSignedIn();
         admin.imports("repository=acme/guessed&branch=main", Sarif.of());
 
         assertThat(admin.get("/admin/repositories/" + id).okString("/repository/defaultBranch"))
@@ -212,7 +212,7 @@ class RepositoryPagesTest {
         HttpBrowser user = HttpBrowser.as(admin, "admin");
         String path = shop + "/policy";
         Shown form = user.open(path);
-        PageChecks.offersNoChange(HttpBrowser.as(admin, "auditor").open(path).isAccountPage());
+        PageChecks.offersNoChange(HttpBrowser.as(admin, "auditor").open(path).isSignedIn());
 
         user.submit(form, path, "ignore0.path", "pay/", "ignore0.reason", "Sandbox")
                 .refused(400, "own ignore rules");
@@ -227,14 +227,14 @@ class RepositoryPagesTest {
                         "pay/",
                         "ignore0.reason",
                         "Sandbox")
-                .isAccountPage();
+                .isSignedIn();
         JsonNode repository =
                 admin.get("/admin/repositories/" + estate.shop).ok().get("repository");
         assertThat(repository.get("policyOverride").propertyNames()).containsExactlyInAnyOrder("failOn", "ignoreRules");
         assertThat(repository.at("/policy/allowlistMaxDays").asInt()).isEqualTo(30);
         assertThat(admin.ids("status=open&ruleId=old-flaw")).isEmpty();
 
-        user.submit(form, path, "ignore0.path", "", "ignore0.reason", "").isAccountPage();
+        user.submit(form, path, "ignore0.path", "", "ignore0.reason", "").isSignedIn();
         assertThat(admin.ids("status=open&ruleId=old-flaw")).hasSize(1);
     }
 

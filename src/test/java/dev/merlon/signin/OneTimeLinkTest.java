@@ -88,12 +88,12 @@ class OneTimeLinkTest {
 
         browser.useLink(url, "password", "short").refused(400, "at least 12");
         browser.useLink(url, "password", NEW_PASSWORD, "email", "other@example.com")
-                .isAccountPage();
+                .isSignedIn();
 
         assertThat(browser.get("/me").okString("/email")).isEqualTo(EMAIL);
         before.get("/me").refused(401);
         before.signIn(EMAIL, PASSWORD).refused(401, "wrong");
-        before.signIn(EMAIL, NEW_PASSWORD).isAccountPage();
+        before.signIn(EMAIL, NEW_PASSWORD).isSignedIn();
     }
 
     @Test
@@ -107,13 +107,13 @@ class OneTimeLinkTest {
         assertThat(rejected.text("#email-help.field-error")).contains("not an email address");
         assertThat(rejected.html().select("#name").val()).isEqualTo("<b>Lead</b>");
         Shown account = browser.useLink(url, "name", "<b>Lead</b>", "email", "lead@example.com", "password", PASSWORD);
-        assertThat(account.isAccountPage().text(".facts")).contains("<b>Lead</b>", "admin");
+        assertThat(account.isSignedIn().text(".facts")).contains("<b>Lead</b>", "admin");
         browser.open(url).refused(410, "has been used");
 
         String id = HttpBrowser.ofNewUser(admin, EMAIL, "developer").get("/me").okString("/id");
         admin.patch(userPath(), Map.of("active", false)).ok();
         browser.useLink(adminLink(admin), "name", "Dev", "email", EMAIL, "password", NEW_PASSWORD)
-                .isAccountPage();
+                .isSignedIn();
         JsonNode me = browser.get("/me").ok();
         assertThat(me.get("id").asString() + " " + me.get("role").asString()).isEqualTo(id + " admin");
         assertThat(admin.all("/admin/audit?actor=operator&action=issue-admin-link", "entries"))
@@ -146,7 +146,7 @@ class OneTimeLinkTest {
             Server.shared()
                     .clock()
                     .ahead(Duration.ofMinutes(61), () -> browser.open(url).refused(410, "expired"));
-            browser.useLink(url, "password", NEW_PASSWORD).isAccountPage();
+            browser.useLink(url, "password", NEW_PASSWORD).isSignedIn();
 
             assertThat(Stream.generate(() ->
                                     askForMail(visitor, "nobody@example.com").status())

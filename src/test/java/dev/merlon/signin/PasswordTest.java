@@ -26,7 +26,7 @@ class PasswordTest {
     void aUserSignsInHoweverTheAddressIsTypedAndThatIsAudited() {
         HttpBrowser browser = new HttpBrowser(admin);
 
-        browser.signIn(" Dev@Example.COM ", PASSWORD).isAccountPage();
+        browser.signIn(" Dev@Example.COM ", PASSWORD).isSignedIn();
 
         String id = browser.get("/me").okString("/id");
         assertThat(Client.texts(admin.all("/admin/audit?sort=asc&actor=" + id, "entries"), "action"))
@@ -95,24 +95,24 @@ class PasswordTest {
                 .clock()
                 .ahead(
                         Duration.ofMinutes(16),
-                        () -> guesser.signIn(EMAIL, PASSWORD).isAccountPage());
+                        () -> guesser.signIn(EMAIL, PASSWORD).isSignedIn());
     }
 
     @Test
     void changingThePasswordEndsEveryOtherSession() {
         HttpBrowser other = new HttpBrowser(admin);
-        other.signIn(EMAIL, PASSWORD).isAccountPage();
+        other.signIn(EMAIL, PASSWORD).isSignedIn();
         HttpBrowser copied = first.copyAt(admin);
 
         Shown wrong = change("not it", NEW_PASSWORD).refused(400, "not your current password");
         assertThat(wrong.invalidField()).isEqualTo("currentPassword");
-        assertThat(change(PASSWORD, NEW_PASSWORD).isAccountPage().text("[role=status]"))
+        assertThat(change(PASSWORD, NEW_PASSWORD).isSignedIn().text("[role=status]"))
                 .contains("changed");
 
         other.get("/me").refused(401, "session has ended");
         copied.get("/me").refused(401);
         other.signIn(EMAIL, PASSWORD).refused(401, "wrong");
-        other.signIn(EMAIL, NEW_PASSWORD).isAccountPage();
+        other.signIn(EMAIL, NEW_PASSWORD).isSignedIn();
     }
 
     @Test
@@ -133,9 +133,9 @@ class PasswordTest {
 
     @Test
     void anAccentMatchesHoweverTheKeyboardComposesIt() {
-        change(PASSWORD, "fake caf\u00e9 & 100% + more").isAccountPage();
+        change(PASSWORD, "fake caf\u00e9 & 100% + more").isSignedIn();
 
-        new HttpBrowser(admin).signIn(EMAIL, "fake cafe\u0301 & 100% + more").isAccountPage();
+        new HttpBrowser(admin).signIn(EMAIL, "fake cafe\u0301 & 100% + more").isSignedIn();
     }
 
     private Shown change(String current, String password) {

@@ -103,7 +103,7 @@ class SessionTest {
         HttpBrowser victim = new HttpBrowser(admin);
         victim.cookies().put(COOKIE, "planted");
 
-        victim.signIn(EMAIL, PASSWORD).isAccountPage();
+        victim.signIn(EMAIL, PASSWORD).isSignedIn();
 
         String id = victim.cookies().get(COOKIE);
         assertThat(id).hasSizeGreaterThan(60);
@@ -124,7 +124,7 @@ class SessionTest {
         browser.get("/me").refused(401);
         admin.patch(user, Map.of("active", true)).ok();
         browser.get("/me").refused(401);
-        browser.signIn(EMAIL, PASSWORD).isAccountPage();
+        browser.signIn(EMAIL, PASSWORD).isSignedIn();
     }
 
     @Test
@@ -173,7 +173,7 @@ class SessionTest {
             assertCookiesAreSecureOverHttps(node);
             assertOneAddressCannotLockAUserOut(node);
             atNode = new HttpBrowser(admin.on(node));
-            atNode.signIn(EMAIL, PASSWORD).isAccountPage();
+            atNode.signIn(EMAIL, PASSWORD).isSignedIn();
         }
 
         HttpBrowser moved = atNode.copyAt(admin);
@@ -196,7 +196,7 @@ class SessionTest {
         HttpBrowser owner = new HttpBrowser(node.operator());
 
         owner.useLink(link, "name", "Owner", "email", "owner@example.com", "password", PASSWORD)
-                .isAccountPage();
+                .isSignedIn();
 
         assertThat(owner.get("/me").okString("/role")).isEqualTo("admin");
         new HttpBrowser(node.operator()).open(link).refused(410, "has been used");
@@ -206,7 +206,7 @@ class SessionTest {
 
     private void assertCookiesAreSecureOverHttps(Server node) {
         HttpBrowser secure = new HttpBrowser(admin.on(node), "X-Forwarded-Proto", "https");
-        secure.signIn(EMAIL, PASSWORD).isAccountPage();
+        secure.signIn(EMAIL, PASSWORD).isSignedIn();
         assertThat(secure.cookies()).containsOnlyKeys("__Host-merlon_csrf", "__Host-" + COOKIE);
 
         TestResponse signedOut = secure.send("POST", "/app/sign-out", "", "X-CSRF-TOKEN", secure.csrfToken());
@@ -225,7 +225,7 @@ class SessionTest {
         inOneNetwork.apply(11).signIn(EMAIL, PASSWORD).refused(429, "too many attempts");
         new HttpBrowser(admin.on(node), "X-Forwarded-For", "203.0.113.7")
                 .signIn(EMAIL, PASSWORD)
-                .isAccountPage();
+                .isSignedIn();
     }
 
     private TestResponse createTeam(String csrfToken) {

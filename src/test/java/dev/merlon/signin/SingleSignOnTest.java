@@ -69,11 +69,11 @@ class SingleSignOnTest {
     void aDeletedTeamIsLeftOutAndTheSettingsCanBeSentBack() {
         admin.delete("/admin/teams/" + shop).ok();
 
-        signIn(person("dev", "shop-devs")).isAccountPage();
+        signIn(person("dev", "shop-devs")).isSignedIn();
 
         assertThat(browser.get("/me").ok().get("teamIds")).isEmpty();
         admin.put(PROVIDER, admin.get(SETTINGS).ok().at("/signIn/oidc")).ok();
-        signIn(person("dev", "shop-devs")).isAccountPage();
+        signIn(person("dev", "shop-devs")).isSignedIn();
     }
 
     @Test
@@ -113,13 +113,13 @@ class SingleSignOnTest {
         assertThat(admin.all("/admin/users", "users")).hasSize(1);
 
         provider.userInfo.put("email", "Kit@Example.com");
-        signIn(claims).isAccountPage();
+        signIn(claims).isSignedIn();
         assertThat(browser.get("/me").okString("/id")).isEqualTo(id);
     }
 
     @Test
     void anotherAccountWithTheSameAddressGetsInOnlyAfterAReactivation() {
-        signIn(person("dev", "appsec")).isAccountPage();
+        signIn(person("dev", "appsec")).isSignedIn();
         String user = "/admin/users/" + browser.get("/me").okString("/id");
         Map<String, Object> successor = person("dev", "appsec");
         successor.put("sub", "another-id");
@@ -129,7 +129,7 @@ class SingleSignOnTest {
         signIn(person("dev", "appsec")).refused(403, "deactivated");
         admin.patch(user, Map.of("active", true)).ok();
 
-        signIn(successor).isAccountPage();
+        signIn(successor).isSignedIn();
     }
 
     @Test
@@ -152,7 +152,7 @@ class SingleSignOnTest {
                 provider.authorize(thief.open("/app/sso"), person("thief")).replaceFirst(".*&state=", "");
         thief.open(callback.replaceFirst("&state=.*", "&state=" + ownState)).refused(401, "invalid_grant");
 
-        assertThat(browser.open(callback).isAccountPage().path()).isEqualTo("/app/account?done=x");
+        assertThat(browser.open(callback).isSignedIn().path()).isEqualTo("/app/account?done=x");
 
         browser.open(callback).refused(401, "already used");
         copied.open(callback).refused(401, "already used");
@@ -216,7 +216,7 @@ class SingleSignOnTest {
         assertThat(admin.get(SETTINGS).text() + Rows.of(admin.tenantId())).doesNotContain(OidcStandIn.SECRET);
         assertThat(admin.get(SETTINGS).okString("/signIn/redirectUri"))
                 .isEqualTo("http://" + admin.host() + "/app/sso/callback");
-        signIn(person("dev", "appsec")).isAccountPage();
+        signIn(person("dev", "appsec")).isSignedIn();
 
         try (OidcStandIn other = new OidcStandIn()) {
             admin.put(PROVIDER, Map.of("issuer", other.issuer(), "clientId", "merlon"))
@@ -252,9 +252,9 @@ class SingleSignOnTest {
         HttpBrowser withPassword = HttpBrowser.ofNewUser(admin, "old@example.com", "admin");
         Shown form = browser.open("/app/sign-in");
         String invitation = HttpBrowser.invite(admin, "invited@example.com", "developer");
-        provider.signIn(new HttpBrowser(admin), person("dev", "appsec")).isAccountPage();
+        provider.signIn(new HttpBrowser(admin), person("dev", "appsec")).isSignedIn();
         turnPasswordsOff().refused(409, "no admin has signed in");
-        provider.signIn(new HttpBrowser(admin), person("lead", "admins")).isAccountPage();
+        provider.signIn(new HttpBrowser(admin), person("lead", "admins")).isSignedIn();
 
         turnPasswordsOff().ok();
 
@@ -265,13 +265,13 @@ class SingleSignOnTest {
         browser.open(invitation).refused(410, "no longer works");
         assertThat(HttpBrowser.invite(admin, "new@example.com", "developer")).endsWith("/app/sign-in");
         admin.delete(PROVIDER).ok();
-        browser.signIn("old@example.com", PASSWORD).isAccountPage();
+        browser.signIn("old@example.com", PASSWORD).isSignedIn();
     }
 
     @Test
     void theLastAdminWhoCanSignInIsNeverLockedOut() {
         HttpBrowser.ofNewUser(admin, "old@example.com", "admin");
-        signIn(person("lead", "admins")).isAccountPage();
+        signIn(person("lead", "admins")).isSignedIn();
         String lead = "/admin/users/" + browser.get("/me").okString("/id");
         turnPasswordsOff().ok();
 
@@ -290,7 +290,7 @@ class SingleSignOnTest {
                         "lead@example.com",
                         "password",
                         PASSWORD)
-                .isAccountPage();
+                .isSignedIn();
         assertThat(rescued.get(SETTINGS).ok().at("/signIn/passwordsEnabled").asBoolean())
                 .isTrue();
     }
@@ -300,7 +300,7 @@ class SingleSignOnTest {
     }
 
     private Shown accountOf(Map<String, Object> claims) {
-        signIn(claims).isAccountPage();
+        signIn(claims).isSignedIn();
         return browser.open("/app/account");
     }
 
@@ -311,7 +311,7 @@ class SingleSignOnTest {
     @Test
     void aUserWhoseGroupsGiveNoRoleLosesEveryWayInUntilTheyGiveOneAgain() {
         HttpBrowser withPassword = HttpBrowser.ofNewUser(admin, "dev@example.com", "security");
-        signIn(person("dev", "appsec")).isAccountPage();
+        signIn(person("dev", "appsec")).isSignedIn();
         String id = browser.get("/me").okString("/id");
         Client token = admin.asUser(id);
         token.get("/me").ok();
@@ -325,7 +325,7 @@ class SingleSignOnTest {
         assertThat(admin.all("/admin/audit?action=lose-role&actor=" + id, "entries"))
                 .hasSize(1);
 
-        signIn(person("dev", "appsec")).isAccountPage();
+        signIn(person("dev", "appsec")).isSignedIn();
         assertThat(browser.get("/me").okString("/id")).isEqualTo(id);
         token.get("/me").refused(401);
 

@@ -39,7 +39,7 @@ public final class HttpBrowser {
             return response.headers().firstValue("Location").orElseThrow();
         }
 
-        public Shown isAccountPage() {
+        public Shown isSignedIn() {
             assertThat(status()).as(text("body")).isEqualTo(200);
             assertThat(html().select(".sidebar")).as(text("body")).isNotEmpty();
             return this;
@@ -75,7 +75,7 @@ public final class HttpBrowser {
     /** Invites a user, and returns the browser in which they have accepted, with {@link #PASSWORD}. */
     public static HttpBrowser ofNewUser(Client admin, String email, String role) {
         HttpBrowser browser = new HttpBrowser(admin);
-        browser.useLink(invite(admin, email, role), "password", PASSWORD).isAccountPage();
+        browser.useLink(invite(admin, email, role), "password", PASSWORD).isSignedIn();
         return browser;
     }
 
@@ -85,7 +85,7 @@ public final class HttpBrowser {
                         "/admin/users", Map.of("email", role + "@example.com", "role", role, "teamIds", teamIds))
                 .okString("/invitationUrl");
         HttpBrowser browser = new HttpBrowser(admin);
-        browser.useLink(link, "password", PASSWORD).isAccountPage();
+        browser.useLink(link, "password", PASSWORD).isSignedIn();
         return browser;
     }
 

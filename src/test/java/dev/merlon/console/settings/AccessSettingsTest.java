@@ -30,7 +30,7 @@ class AccessSettingsTest {
                 .contains("<b>Dev</b>", "Invited", "Developer", "Payments")
                 .doesNotContain("admin@");
         HttpBrowser developer = new HttpBrowser(admin);
-        developer.useLink(link, "password", HttpBrowser.PASSWORD).isAccountPage();
+        developer.useLink(link, "password", HttpBrowser.PASSWORD).isSignedIn();
         assertThat(user.open("users?teamIds=" + team).text("tbody")).doesNotContain("Invited", "admin@");
 
         String id = admin.get("/admin/users?email=dev@example.com").okString("/users/0/id");
@@ -48,12 +48,12 @@ class AccessSettingsTest {
         user.form("users/" + id, "form[action$=revoke]").save();
         token.get("/me").refused(401);
         assertThat(user.press("users/" + id + "/reset").text(".shown-once pre")).contains("/app/link?token=");
-        user.press("users/" + id + "/deactivate").isAccountPage();
+        user.press("users/" + id + "/deactivate").isSignedIn();
         assertThat(developer.open("/app/account").path()).startsWith("/app/sign-in");
         assertThat(user.open("users?status=deactivated").text("tbody"))
                 .contains("dev@")
                 .doesNotContain("admin@");
-        user.press("users/" + id + "/activate").isAccountPage();
+        user.press("users/" + id + "/activate").isSignedIn();
         assertThat(admin.get("/admin/users/" + id).okString("/user/active")).isEqualTo("true");
     }
 
@@ -75,7 +75,7 @@ class AccessSettingsTest {
                 .contains("Only in acme/shop")
                 .doesNotContain(token);
         user.press("tokens/" + account.get("serviceAccountId").asString() + "/revoke")
-                .isAccountPage();
+                .isSignedIn();
         admin.withToken(token).get("/me").refused(401);
     }
 
@@ -122,7 +122,7 @@ class AccessSettingsTest {
                 .isEqualTo(page.substring("teams/".length()));
 
         user.press(user.drawerOf(page, "Edit the rule for acme/shop") + "/delete")
-                .isAccountPage();
+                .isSignedIn();
         assertThat(admin.all("/findings?teamIds=payments", "findings")).isEmpty();
         assertThat(user.press(page + "/delete").text("main")).contains("No teams yet");
     }
@@ -130,7 +130,7 @@ class AccessSettingsTest {
     @Test
     void anApplicationsUntouchedFieldsStayDerived() {
         admin.imports("repository=acme/shop", Sarif.of(Hit.distinct(1)));
-        user.press("applications/rebuild").isAccountPage();
+        user.press("applications/rebuild").isSignedIn();
         String id = admin.get("/context/applications").okString("/applications/0/id");
         String page = "applications/" + id;
         assertThat(user.form(page).save().text("main")).doesNotContain("Undo all edits");
@@ -151,7 +151,7 @@ class AccessSettingsTest {
         assertThat(user.press(page + "/restore").text("main"))
                 .contains("acme/shop")
                 .doesNotContain("pci");
-        user.press(page + "/delete").isAccountPage();
+        user.press(page + "/delete").isSignedIn();
         admin.get("/context/" + page).refused(404);
     }
 

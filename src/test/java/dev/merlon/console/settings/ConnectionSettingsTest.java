@@ -49,7 +49,7 @@ class ConnectionSettingsTest {
         assertThat(admin.get("/admin/integrations").ok().toString()).contains("unshown", "\"tickets\":true");
         service.behave(request -> StandIn.text(401, ""));
         assertThat(user.press("integrations/github/test").text(".toast.danger")).contains("The test failed");
-        user.press("integrations/github/delete").isAccountPage();
+        user.press("integrations/github/delete").isSignedIn();
         assertThat(admin.all("/admin/integrations", "integrations")).isEmpty();
     }
 
@@ -99,7 +99,7 @@ class ConnectionSettingsTest {
                     .rejectsAt("to", "to", "nobody")
                     .save();
             assertThat(mailbox.only().to()).isEqualTo("admin@example.com");
-            user.press("mail/delete").isAccountPage();
+            user.press("mail/delete").isSignedIn();
             admin.get("/admin/mail_server").refused(404);
         }
     }
@@ -196,7 +196,7 @@ class ConnectionSettingsTest {
                 .doesNotContain(secret, SECRET);
 
         user.form(original + "/copy").save();
-        user.press(original + "/delete").isAccountPage();
+        user.press(original + "/delete").isSignedIn();
         JsonNode copy = admin.get("/admin/webhooks").ok().at("/webhooks/0");
         assertThat(user.press("webhooks/" + copy.get("id").asString() + "/test").text(".toast"))
                 .contains("accepted");

@@ -69,7 +69,7 @@ class PolicySettingsTest {
                 .save("path", "tests/", "reason", "tests");
         assertThat(admin.all("/findings", "findings")).isEmpty();
 
-        user.press(user.drawerOf("rules", "Edit ignore rule 1") + "/delete").isAccountPage();
+        user.press(user.drawerOf("rules", "Edit ignore rule 1") + "/delete").isSignedIn();
         assertThat(admin.all("/findings", "findings")).hasSize(1);
     }
 
@@ -89,7 +89,7 @@ class PolicySettingsTest {
 
         assertThat(user.open("slas").html().select("tbody tr").eachText())
                 .containsExactly("High Any 14 days Can be extended Edit", "Any Any 90 days Edit");
-        user.press(sla + "/delete").isAccountPage();
+        user.press(sla + "/delete").isSignedIn();
         assertThat(admin.get("/admin/sla").ok().get("slas")).hasSize(1);
     }
 }
