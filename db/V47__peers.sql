@@ -14,6 +14,8 @@ create table peer_project (
     is_latest      boolean not null default false,
     -- The packages in its last BOM.
     components     integer not null default 0,
+    -- Whether nothing had checked any of those against advisories when the BOM was uploaded.
+    was_unchecked  boolean not null default false,
     last_import_at timestamptz,
     primary key (tenant_id, id),
     unique (tenant_id, repository_id, version),

@@ -171,9 +171,9 @@ public class Repository {
         isSample = true;
     }
 
-    /** Makes the branch the guess, if the guess so far is one of the others or was only assumed. */
-    void moveGuessedDefaultBranch(Set<String> others, String branch) {
-        if (!isDefaultBranchSettled() && (!defaultBranchNamed || others.contains(defaultBranch))) {
+    /** Makes the branch the guess, if the guess so far is one of the others, or was only assumed and is not in use. */
+    void moveGuessedDefaultBranch(Set<String> others, String branch, boolean isInUse) {
+        if (!isDefaultBranchSettled() && (defaultBranchNamed ? others.contains(defaultBranch) : !isInUse)) {
             defaultBranch = branch;
             defaultBranchNamed = true;
         }

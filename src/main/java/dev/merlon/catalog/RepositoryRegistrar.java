@@ -131,11 +131,14 @@ public class RepositoryRegistrar {
     /**
      * Moves a guessed default branch from one of a repository's versions to another. A guess that names any other
      * scanned branch stays. The caller must hold the repository's lock.
+     *
+     * @param isInUse whether the default branch has other scans than those of versions. An assumed one then stays too.
      */
-    public void moveGuessedDefaultBranch(UUID repositoryId, Set<String> versions, String current, Caller caller) {
+    public void moveGuessedDefaultBranch(
+            UUID repositoryId, Set<String> versions, String current, boolean isInUse, Caller caller) {
         Repository repository = repositories.findById(repositoryId).orElseThrow();
         String guess = repository.defaultBranch();
-        repository.moveGuessedDefaultBranch(versions, current);
+        repository.moveGuessedDefaultBranch(versions, current, isInUse);
         announceDefaultBranch(repository, guess, caller);
     }
 

@@ -11,6 +11,11 @@ public final class PeerNames {
     /** The category of the streams that hold a Dependency-Track project's BOM. */
     public static final String BOM_CATEGORY = "dependency-track";
 
+    /** Starts the category of a stream that holds migrated findings. */
+    public static final String MIGRATED_PREFIX = "migrated: ";
+
+    public static final String MIGRATED_BOM_CATEGORY = MIGRATED_PREFIX + BOM_CATEGORY;
+
     private static final int MAX_CATEGORY_LENGTH = 200;
     private static final Pattern SLASH = Pattern.compile("/");
 

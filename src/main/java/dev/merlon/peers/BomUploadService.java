@@ -9,6 +9,7 @@ import dev.merlon.domain.vex.VexStatement;
 import dev.merlon.findings.streams.ScanStream;
 import dev.merlon.identity.AccessScope;
 import dev.merlon.identity.Caller;
+import dev.merlon.imports.AdvisoryAvailability;
 import dev.merlon.imports.ScanStreamService;
 import dev.merlon.imports.history.ImportReceipt;
 import dev.merlon.imports.request.ImportRequest;
@@ -44,6 +45,7 @@ public class BomUploadService {
     private final PeerProjectRepository store;
     private final PeerImporter importer;
     private final PackageListService packageLists;
+    private final AdvisoryAvailability availability;
     private final ScanStreamService streams;
 
     BomUploadService(
@@ -51,11 +53,13 @@ public class BomUploadService {
             PeerProjectRepository store,
             PeerImporter importer,
             PackageListService packageLists,
+            AdvisoryAvailability availability,
             ScanStreamService streams) {
         this.projects = projects;
         this.store = store;
         this.importer = importer;
         this.packageLists = packageLists;
+        this.availability = availability;
         this.streams = streams;
     }
 
@@ -126,7 +130,14 @@ public class BomUploadService {
         if (packages == 0 || live.stream().noneMatch(stream -> stream.importId().equals(importId))) {
             return;
         }
-        store.recordImport(project.id(), packages, receipt.request().createdAt());
+        // A BOM with vulnerabilities of its own has been checked by the tool that wrote it.
+        boolean isUnchecked = requireNonNullElse(receipt.counts().unchecked(), 0) > 0
+                && receipt.counts().results() == 0
+                && live.stream()
+                        .filter(stream -> stream.importId().equals(importId))
+                        .noneMatch(stream -> availability.canCheckAny(stream.id()));
+        store.recordImport(
+                project.id(), packages, isUnchecked, receipt.request().createdAt());
         live.stream()
                 .filter(stream -> stream.importId().compareTo(importId) < 0)
                 .filter(stream -> packageLists.findStreamsOf(stream.subjectId()).contains(stream.id()))

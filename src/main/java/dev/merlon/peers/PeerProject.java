@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param ref the branch that it has now, as in {@code b:1.0}
  * @param isActive false once the streams of its BOMs have been retired
  * @param components the packages in its last BOM
+ * @param wasUnchecked whether nothing had checked any of those against advisories when the BOM was uploaded
  */
 public record PeerProject(
         UUID id,
@@ -23,4 +24,5 @@ public record PeerProject(
         boolean isLatest,
         boolean isActive,
         int components,
+        boolean wasUnchecked,
         @Nullable Instant lastImportAt) {}

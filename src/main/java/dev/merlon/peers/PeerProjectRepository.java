@@ -37,6 +37,7 @@ class PeerProjectRepository {
             row.getBoolean("is_latest"),
             row.getBoolean("is_active"),
             row.getInt("components"),
+            row.getBoolean("was_unchecked"),
             Optional.ofNullable(row.getObject("last_import_at", OffsetDateTime.class))
                     .map(OffsetDateTime::toInstant)
                     .orElse(null));
@@ -88,9 +89,9 @@ class PeerProjectRepository {
     }
 
     @Transactional
-    void recordImport(UUID id, int components, Instant time) {
-        jdbc.sql("update peer_project set components = ?, last_import_at = ? where id = ?")
-                .params(components, Columns.timestamp(time), id)
+    void recordImport(UUID id, int components, boolean isUnchecked, Instant time) {
+        jdbc.sql("update peer_project set components = ?, was_unchecked = ?, last_import_at = ? where id = ?")
+                .params(components, isUnchecked, Columns.timestamp(time), id)
                 .update();
     }
 

@@ -28,13 +28,11 @@ import org.springframework.stereotype.Service;
 public class PeerProjectService {
     public static final int MAX_NAME_LENGTH = 255;
 
-    /** The branch of a project without a version, where the default branch may be that of another version. */
-    private static final String NO_VERSION = "unversioned";
-
     public record ProjectPage(List<PeerProject> projects, long total) {}
 
     private final PeerProjectRepository projects;
     private final PeerNameRepository names;
+    private final UnversionedBranchFinder unversioned;
     private final PeerImporter importer;
     private final RepositoryRegistrar registrar;
     private final ScanStreamRepository streams;
@@ -45,6 +43,7 @@ public class PeerProjectService {
     PeerProjectService(
             PeerProjectRepository projects,
             PeerNameRepository names,
+            UnversionedBranchFinder unversioned,
             PeerImporter importer,
             RepositoryRegistrar registrar,
             ScanStreamRepository streams,
@@ -53,6 +52,7 @@ public class PeerProjectService {
             Clock clock) {
         this.projects = projects;
         this.names = names;
+        this.unversioned = unversioned;
         this.importer = importer;
         this.registrar = registrar;
         this.streams = streams;
@@ -98,9 +98,11 @@ public class PeerProjectService {
                 List.of(project.repositoryId()), () -> markAndReload(project, isLatest, caller));
     }
 
-    /** Retires the streams of the project's BOMs. Their findings are archived, and keep their decisions. */
+    /** Retires the streams of the project's BOMs and migration. Their findings are archived, and keep their decisions. */
     public void delete(PeerProject project, AccessScope access, Caller caller) {
-        liveStreamsOf(project)
+        List<ScanStream> migrated =
+                streams.findLive(project.repositoryId(), project.ref(), PeerNames.MIGRATED_BOM_CATEGORY);
+        Stream.concat(liveStreamsOf(project).stream(), migrated.stream())
                 .forEach(stream -> streamService.retire(stream.id().toString(), access, caller));
         locks.inLockedTransaction(List.of(project.repositoryId()), () -> {
             projects.delete(project.id());
@@ -114,9 +116,7 @@ public class PeerProjectService {
         if (!version.isEmpty() || repositoryId == null) {
             return GitNames.branch("projectVersion", version);
         }
-        return projects.findVersion(repositoryId, version)
-                .map(PeerProject::branch)
-                .orElseGet(() -> projects.findVersions(repositoryId).isEmpty() ? "" : NO_VERSION);
+        return unversioned.branchIn(repositoryId);
     }
 
     /** As in Dependency-Track, {@code isLatest} applies only to a new project. */
@@ -149,9 +149,11 @@ public class PeerProjectService {
                 .map(PeerProject::branch)
                 .collect(Collectors.toSet());
         if (versions.stream().noneMatch(version -> version.branch().isEmpty())) {
+            boolean isInUse = streams.hasOthersOnDefaultBranch(
+                    changed.repositoryId(), new String[] {PeerNames.BOM_CATEGORY, PeerNames.MIGRATED_BOM_CATEGORY});
             CurrentVersion.of(versions)
                     .ifPresent(current -> registrar.moveGuessedDefaultBranch(
-                            current.repositoryId(), branches, current.branch(), caller));
+                            current.repositoryId(), branches, current.branch(), isInUse, caller));
         }
     }
 }

@@ -20,6 +20,7 @@ import dev.merlon.findings.query.FindingQuery;
 import dev.merlon.findings.query.FindingService;
 import dev.merlon.findings.query.Workflow;
 import dev.merlon.identity.AccessScope;
+import dev.merlon.imports.AdvisoryAvailability;
 import dev.merlon.infra.errors.MerlonException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,15 +44,24 @@ public class ProjectFindingService {
 
     private final FindingService findings;
     private final AdvisoryService advisories;
+    private final PeerProjectService projects;
+    private final AdvisoryAvailability availability;
 
-    ProjectFindingService(FindingService findings, AdvisoryService advisories) {
+    ProjectFindingService(
+            FindingService findings,
+            AdvisoryService advisories,
+            PeerProjectService projects,
+            AdvisoryAvailability availability) {
         this.findings = findings;
         this.advisories = advisories;
+        this.projects = projects;
+        this.availability = availability;
     }
 
     /** Passes on the project's findings, suppressed ones too, in an order that is the same at each call. */
     public void forEach(PeerProject project, AccessScope access, Consumer<ProjectFinding> action) {
         FindingQuery query = queryOf(project).with(FindingQuery.KINDS, Set.of(Kind.DEPENDENCY, Kind.CONTAINER));
+        requireChecked(project);
         forEachBatch(query, access, batch -> {
             Map<UUID, Finding> byId =
                     Maps.uniqueIndex(batch, finding -> finding.id().value());
@@ -103,6 +113,22 @@ public class ProjectFindingService {
             }
         }
         return details;
+    }
+
+    /** Packages that nothing has checked have no findings, which would pass a CI job's thresholds. */
+    private void requireChecked(PeerProject project) {
+        if (!project.wasUnchecked()) {
+            return;
+        }
+        if (projects.liveStreamsOf(project).stream().noneMatch(stream -> availability.canCheckAny(stream.id()))) {
+            throw MerlonException.conflict("none of the project's packages could be checked against advisories, so its"
+                    + " findings are not known. The operator must load the advisories of their ecosystem with PUT"
+                    + " /operator/intel/osv, and the BOM must give each package's URL and version");
+        }
+        if (availability.isMatching()) {
+            throw MerlonException.conflict(
+                    "the project's packages are still being matched to newly loaded advisories; try again shortly");
+        }
     }
 
     private static FindingQuery queryOf(PeerProject project) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What an upload to DefectDojo's routes asks for. Text that it does not give is empty.
  *
  * @param testId null, like the engagement's id, if the upload uses names
+ * @param isBranchBlank whether {@code branch_tag} was sent without a value, and not just left out
  * @param isProductWide whether it closes the findings of other engagements too. Null leaves the test as it is
  */
 public record ScanUpload(
@@ -19,6 +20,7 @@ public record ScanUpload(
         String title,
         String service,
         String branch,
+        boolean isBranchBlank,
         String commit,
         @Nullable LocalDate scanDate,
         Severity minimumSeverity,

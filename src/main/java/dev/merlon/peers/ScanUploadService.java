@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -63,6 +64,14 @@ public class ScanUploadService {
 
     public Imported importScan(Path file, ScanUpload upload, Caller caller) {
         NamedTest test = findTest(upload, importer.accessOf(caller));
+        String branchToKeep = upload.isBranchBlank() ? lastBranchOf(test, upload) : test.branch();
+        if (upload.isBranchBlank() && !branchToKeep.isEmpty() && upload.closesOldFindings()) {
+            throw MerlonException.badField(
+                    "branch_tag",
+                    "is blank, but the test's last upload named the branch " + Validate.quoted(branchToKeep)
+                            + ", so this one could close another branch's findings. Name the scanned branch, or send"
+                            + " close_old_findings=false");
+        }
         boolean isProductWide = isProductWide(test, upload);
         String category = categoryOf(isProductWide ? ANY_ENGAGEMENT : test.engagement(), test, upload);
         Options options = new Options(
@@ -85,7 +94,7 @@ public class ScanUploadService {
         int testId = contexts.findOrCreate(
                         repositoryId, test.product(), test.engagement(), upload.scanType(), test.title())
                 .id();
-        contexts.recordUpload(testId, test.branch(), isProductWide);
+        contexts.recordUpload(testId, branchToKeep, isProductWide);
         return new Imported(productId, engagementId, testId, count(receipt, category), receipt);
     }
 
@@ -123,6 +132,14 @@ public class ScanUploadService {
                             + " as a repository first");
         }
         return new NamedTest(destination, upload.product(), upload.engagement(), upload.title(), upload.branch());
+    }
+
+    private String lastBranchOf(NamedTest test, ScanUpload upload) {
+        return Optional.ofNullable(test.destination().id())
+                .flatMap(
+                        repositoryId -> contexts.find(repositoryId, test.engagement(), upload.scanType(), test.title()))
+                .map(PeerContext::branch)
+                .orElse("");
     }
 
     private NamedTest within(PeerContext context, String title, String branch, AccessScope access) {

@@ -52,6 +52,15 @@ class GenericImportsTest {
         assertThat(send("", "{'tool':'lint','findings':[]}")).isEqualTo(new Counts(0, 0, 0, 1));
     }
 
+    @Test
+    void anEmptyListWithoutAToolOrCategoryClosesNothing() {
+        upload("", ",Pentest one,High,,,a.py,", ",Pentest two,High,,,,https://shop.example/");
+
+        assertThat(upload("")).isEqualTo(new Counts(0, 0, 0, 0));
+        assertThat(send("&format=generic", "{'findings':[]}")).isEqualTo(new Counts(0, 0, 0, 0));
+        assertThat(tenant.all("/findings", "findings")).hasSize(2);
+    }
+
     private Counts upload(String query, String... rows) {
         return send(query, "id,title,severity,status,description,file,url\n" + String.join("\n", rows));
     }

@@ -226,6 +226,19 @@ class DefectDojoTest {
         assertThat(admin.all("/admin/repositories", "repositories")).isEmpty();
     }
 
+    @Test
+    void aBlankBranchClosesNothingInATestThatHadOne() {
+        JsonNode first = upload(REIMPORT, sarif(HIGH), "branch_tag=main");
+
+        send(REIMPORT, sarif(), "branch_tag=").refused(400, "branch_tag", "blank");
+        upload(IMPORT, sarif(), "branch_tag=");
+        send(REIMPORT, sarif(), "branch_tag= ", "test=" + first.get("test")).refused(400, "branch_tag", "blank");
+        upload(REIMPORT, sarif(LOW), "branch_tag=", "test_title=never named");
+        upload(REIMPORT, sarif(), "branch_tag=", "test_title=never named");
+
+        assertThat(open()).containsExactly("sqli");
+    }
+
     private JsonNode upload(String route, byte[] report, String... fields) {
         return bodyOf(201, send(route, report, fields));
     }

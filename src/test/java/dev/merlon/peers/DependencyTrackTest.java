@@ -7,15 +7,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merlon.testing.Client;
 import dev.merlon.testing.Hit;
+import dev.merlon.testing.Osv;
+import dev.merlon.testing.SampleReports;
 import dev.merlon.testing.Sarif;
 import dev.merlon.testing.Server;
 import dev.merlon.testing.TestResponse;
+import dev.merlon.testing.Track;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class DependencyTrackTest {
@@ -228,6 +234,58 @@ class DependencyTrackTest {
                 .refused(400, "sarif");
 
         assertThat(admin.all("/admin/repositories", "repositories")).isEmpty();
+    }
+
+    @Test
+    void aVersionLeavesAnAssumedDefaultBranchThatHasScansAlone() {
+        admin.imports("repository=shop", Sarif.of(Hit.distinct(1)));
+        peer.uploadBom("shop", "1.0", bom("1.0"));
+
+        assertThat(defaultBranch()).isEqualTo("main");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1.0,''", "'',1.0"})
+    void aMigratedProjectHasItsOwnFindingsUntilItIsDeleted(String first, String second) {
+        String one = migrate(first, "CVE-2099-1");
+        String other = migrate(second, "CVE-2099-2");
+
+        assertThat(advisoriesOf(one)).containsExactly("CVE-2099-1");
+        assertThat(advisoriesOf(other)).containsExactly("CVE-2099-2");
+        peer.json("DELETE", "/api/v1/project/" + one, "{}").noContent();
+        assertThat(advisoriesOf(other)).containsExactly("CVE-2099-2");
+        assertThat(admin.all("/findings?branchScope=all", "findings")).hasSize(1);
+    }
+
+    @Test
+    void packagesThatNothingHasCheckedDoNotLookClean() {
+        String project =
+                peer.uploadBom("shop", "1.0", SampleReports.sbom("maker", List.of("npm/peer-plain@1.0.0"), ""));
+
+        peer.get("/api/v1/finding/project/" + project).refused(409, "/operator/intel/osv");
+        peer.get("/api/v1/metrics/project/" + project + "/current").refused(409, "/operator/intel/osv");
+        assertThat(peer.read("/api/v1/violation/project/" + project)).isEmpty();
+        try {
+            Osv.load(Osv.npm("GHSA-peer", "peer-plain", "2.0.0"));
+            assertThat(advisoriesOf(project)).singleElement().asString().isEqualToIgnoringCase("GHSA-peer");
+            String python = peer.uploadBom("bank", "1.0", SampleReports.sbom("maker", List.of("pypi/plain@1.0"), ""));
+            peer.get("/api/v1/finding/project/" + python).refused(409, "/operator/intel/osv");
+            assertThat(advisoriesOf(peer.uploadBom("scanned", "1.0", bom("1.0", "high"))))
+                    .hasSize(1);
+        } finally {
+            Osv.clear();
+        }
+    }
+
+    /** Sends a version's findings and then its id, as the client does. Returns that id. */
+    private String migrate(String version, String advisory) {
+        admin.upload("", Track.export(version, Track.of("npm/cart" + version + "@1.0.0", advisory, "HIGH")))
+                .ok();
+        String uuid = UUID.randomUUID().toString();
+        Map<String, String> alias = new HashMap<>(Map.of("uuid", uuid, "name", "acme/shop", "version", version));
+        alias.values().remove("");
+        admin.post("/imports/aliases", Map.of("projects", List.of(alias))).ok();
+        return uuid;
     }
 
     private List<String> advisoriesOf(String project) {

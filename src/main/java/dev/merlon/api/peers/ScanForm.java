@@ -102,6 +102,7 @@ final class ScanForm {
                 form.text("test_title", ScanUpload.MAX_TITLE_LENGTH),
                 form.text("service", MAX_LENGTH),
                 GitNames.branch("branch_tag", form.text("branch_tag", 2 * MAX_LENGTH)),
+                form.isSentBlank("branch_tag"),
                 form.text("commit_hash", MAX_LENGTH),
                 date(form, "scan_date"),
                 minimumSeverity(form),

@@ -14,6 +14,8 @@ public record PeerDecision(
         FALSE_POSITIVE,
         RISK_ACCEPTED,
         FIXED,
+        /** Someone has made the finding inactive, and has not said why. */
+        INACTIVE,
         OTHER,
         /** Someone has confirmed the flaw. That outweighs an allowlist in another version of the project. */
         EXPLOITABLE
@@ -21,6 +23,11 @@ public record PeerDecision(
 
     public PeerDecision(Type type, String reason) {
         this(type, reason, null, null);
+    }
+
+    /** Whether it says only that one copy of a finding is over. Then it does not hold while another copy is open. */
+    public boolean closesOnlyOneCopy() {
+        return type == Type.FIXED || type == Type.INACTIVE;
     }
 
     public PeerDecision withReason(String other) {

@@ -1,8 +1,9 @@
 package dev.merlon.domain.migration;
 
+import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -13,13 +14,14 @@ import java.util.stream.Stream;
  * @param results the number of the peer's findings in the file, including those that are left out
  */
 public record PeerExport(String peer, String repository, int results, List<PeerFinding> findings, Omissions omissions) {
-    /** Returns the branch that is most likely the default one. It is empty if some findings name no branch. */
+    /** Returns the likeliest default branch: a usual one, none if some findings name none, or the one with the most. */
     public String mainBranch() {
-        Set<String> branches =
-                findings.stream().map(finding -> finding.scan().branch()).collect(Collectors.toSet());
+        Multiset<String> branches = TreeMultiset.create();
+        findings.forEach(finding -> branches.add(finding.scan().branch()));
         return Stream.of("main", "master", "")
                 .filter(branches::contains)
                 .findFirst()
-                .orElse(findings.isEmpty() ? "" : findings.get(0).scan().branch());
+                .or(() -> branches.elementSet().stream().max(Comparator.comparingInt(branches::count)))
+                .orElse("");
     }
 }

@@ -37,6 +37,7 @@ public class MigratedGroupRepository {
      *
      * @param streamIds the migrated streams that have a report of it
      * @param isOpen whether one of those has it open, or closed it only recently
+     * @param isClosedByHand whether the peer had it as resolved or inactive, which says nothing of its other copies
      */
     public record Waiting(
             MigratedGroup group,
@@ -44,7 +45,9 @@ public class MigratedGroupRepository {
             UUID subjectId,
             @Nullable Instant takenAt,
             Set<UUID> streamIds,
-            boolean isOpen) {}
+            boolean isOpen,
+            boolean isAllowlisted,
+            boolean isClosedByHand) {}
 
     private final JdbcClient jdbc;
 
@@ -83,6 +86,12 @@ public class MigratedGroupRepository {
                             where absence_reason is distinct from 'MERGED' and exists (
                                 select from migrated_stream
                                 where repository_id = :repository and stream_id = report.stream_id offset 0)) reports
+                        cross join lateral (
+                            select exists (select from allowlist where finding_id = found.finding_id offset 0) as is_allowlisted,
+                                   exists (select from migrated_record
+                                           where finding_id = found.finding_id
+                                             and cast(decision as json) ->> 'type' in ('FIXED', 'INACTIVE')
+                                           offset 0) as is_closed_by_hand) decided
                         order by finding_id""")
                 .param("keys", Longs.toArray(matchKeys))
                 .param("repository", repositoryId)
@@ -93,7 +102,9 @@ public class MigratedGroupRepository {
                         row.getObject("subject_id", UUID.class),
                         Columns.optionalInstant(row, "taken_at"),
                         Set.of((UUID[]) row.getArray("stream_ids").getArray()),
-                        row.getBoolean("is_open")))
+                        row.getBoolean("is_open"),
+                        row.getBoolean("is_allowlisted"),
+                        row.getBoolean("is_closed_by_hand")))
                 .list();
     }
 

@@ -39,6 +39,21 @@ public interface ScanStreamRepository extends JpaRepository<ScanStream, UUID>, J
             where repository_id = :repositoryId and category = any(:categories) and retired_at is null""")
     List<UUID> findLiveIds(UUID repositoryId, String[] categories);
 
+    /** Whether the repository's default branch has a live stream of any other category than these. */
+    @NativeQuery("""
+            select exists (
+                select from scan_stream join repository_view on repository_view.id = repository_id
+                where repository_id = :repositoryId and ref = 'b:' || default_branch and category <> all(:categories)
+                  and retired_at is null and source_stream_id is null)""")
+    boolean hasOthersOnDefaultBranch(UUID repositoryId, String[] categories);
+
+    /** Returns the branches that a category's live streams were imported on, which is empty where none was named. */
+    @Transactional(readOnly = true)
+    @NativeQuery("""
+            select distinct case when follows_default then '' else branch end from scan_stream
+            where repository_id = :repositoryId and category = :category and retired_at is null""")
+    List<String> findNamedBranches(UUID repositoryId, String category);
+
     @Transactional(readOnly = true)
     @NativeQuery("select * from scan_stream where source_stream_id = any(:sourceIds)")
     List<ScanStream> findDerivedFrom(UUID[] sourceIds);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Comparators;
 import dev.merlon.catalog.GitNames;
 import dev.merlon.domain.Ids;
+import dev.merlon.domain.PeerNames;
 import dev.merlon.domain.migration.PeerDecision;
 import dev.merlon.domain.migration.PeerFinding;
 import dev.merlon.domain.migration.PeerScan;
@@ -45,7 +46,9 @@ record IncomingFinding(
     /** The migrated stream that its report goes into. The scan's branch is empty for the default branch. */
     record StreamKey(UUID id, UUID subjectId, String ref, PeerScan scan) {}
 
-    static IncomingFinding of(PeerFinding source, String peer, ImportContext context, IdentityHasher hasher) {
+    /** @param unversionedBranch where a Dependency-Track project without a version goes */
+    static IncomingFinding of(
+            PeerFinding source, String peer, String unversionedBranch, ImportContext context, IdentityHasher hasher) {
         Instant now = context.startedAt();
         Instant firstSeenAt = Comparators.min(requireNonNullElse(source.firstSeenAt(), now), now);
         Instant fixedAt =
@@ -66,7 +69,7 @@ record IncomingFinding(
                 Long.toHexString(hasher.hash(peer, source.id())),
                 hasher.hash(source.groupKey()),
                 digest,
-                streamOf(source.scan(), peer, context),
+                streamOf(source.scan(), peer, unversionedBranch, context),
                 firstSeenAt,
                 fixedAt,
                 decision == null ? null : decision.withReason(context.scrubber().maskText(decision.reason())),
@@ -111,10 +114,13 @@ record IncomingFinding(
         return Advisory.normalize(PackageNames.bareName(vulnerable.version()));
     }
 
-    private static StreamKey streamOf(PeerScan reported, String peer, ImportContext context) {
+    private static StreamKey streamOf(PeerScan reported, String peer, String unversionedBranch, ImportContext context) {
         ImportRequest request = context.request();
+        boolean isUnversioned =
+                reported.branch().isEmpty() && reported.category().equals(PeerNames.BOM_CATEGORY);
         String branch = request.revision().branch().isEmpty()
-                ? GitNames.branch("the export's branch or version", reported.branch())
+                ? GitNames.branch(
+                        "the export's branch or version", isUnversioned ? unversionedBranch : reported.branch())
                 : request.revision().branch();
         String category = request.category().isEmpty() ? reported.category() : request.category();
         ScanSubject subject = reported.subject();

@@ -80,7 +80,8 @@ final class LineLinker {
         Shift shift = mostCommonShift(old.navigableKeySet(), now.navigableKeySet());
         boolean isConfirmed = shift.votes > 1 || shift.lines == 0;
         if ((!isConfirmed || depth == MAX_DEPTH) && old.size() == now.size()) {
-            Streams.forEachPair(old.values().stream(), now.values().stream(), this::linkOnLine);
+            Streams.forEachPair(
+                    old.values().stream(), now.values().stream(), (before, after) -> linkOnLine(before, after, false));
             return;
         }
         if (depth == MAX_DEPTH || (!isConfirmed && Math.abs(shift.lines) > MAX_UNCONFIRMED_SHIFT)) {
@@ -92,7 +93,7 @@ final class LineLinker {
         int previous = anchors.get(0);
         align(old.headMap(previous, false), now.headMap(previous + shift.lines, false), depth + 1);
         for (int line : anchors) {
-            linkOnLine(requireNonNull(old.get(line)), requireNonNull(now.get(line + shift.lines)));
+            linkOnLine(requireNonNull(old.get(line)), requireNonNull(now.get(line + shift.lines)), isConfirmed);
             align(
                     old.subMap(previous, false, line, false),
                     now.subMap(previous + shift.lines, false, line + shift.lines, false),
@@ -128,14 +129,16 @@ final class LineLinker {
         NavigableMap<Integer, List<Candidate>> now =
                 byLine(scanned.stream().filter(each -> !linked.contains(each)).toList());
         byLine(migrated.stream().filter(each -> !linked.contains(each)).toList())
-                .forEach((line, old) -> linkOnLine(old, now.getOrDefault(line, List.of())));
+                .forEach((line, old) -> linkOnLine(old, now.getOrDefault(line, List.of()), false));
     }
 
     /**
      * Links what is on one line, in order. A surplus joins the first of the other side: a peer merges equal results, and
      * keeps a copy of one result for each differently titled test.
+     *
+     * @param isShiftConfirmed whether other findings have moved by the same distance
      */
-    private void linkOnLine(List<Candidate> old, List<Candidate> now) {
+    private void linkOnLine(List<Candidate> old, List<Candidate> now, boolean isShiftConfirmed) {
         boolean isOneToOne = old.size() == 1 && now.size() == 1;
         // Without a line, the findings are in one place only if the key says where that is.
         boolean isOnePlace = old.stream()
@@ -154,10 +157,16 @@ final class LineLinker {
                     && !before.identity().path().equals(after.identity().path());
             boolean isOtherSecret = index >= old.size() && after.identity().type() == LooseIdentity.Type.SECRET;
             if (!isOtherFile && !isOtherSecret && !differs(before.identity(), after.identity())) {
-                links.add(new Link(before, after));
+                links.add(new Link(before, after, !isUnchanged(before.identity(), after.identity(), isShiftConfirmed)));
                 linked.addAll(List.of(before, after));
             }
         }
+    }
+
+    private static boolean isUnchanged(LooseIdentity old, LooseIdentity now, boolean isShiftConfirmed) {
+        return (old.code().isEmpty() || now.code().isEmpty())
+                ? (isShiftConfirmed || old.line() == now.line())
+                : old.code().equals(now.code());
     }
 
     /** One side may quote only a part of the code that the other quotes. The same code outweighs a reworded message. */

@@ -20,7 +20,12 @@ final class LooseMatcher {
      */
     record Candidate(int index, LooseIdentity identity, boolean isClosed, boolean isPreferred) {}
 
-    record Link(Candidate migrated, Candidate scanned) {}
+    /** A link is a guess if neither equal code nor the position shows that the flagged code is unchanged. */
+    record Link(Candidate migrated, Candidate scanned, boolean isGuess) {
+        Link(Candidate migrated, Candidate scanned) {
+            this(migrated, scanned, false);
+        }
+    }
 
     private LooseMatcher() {}
 

@@ -10,6 +10,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Table;
+import dev.merlon.domain.PeerNames;
 import dev.merlon.domain.migration.PeerScan;
 import dev.merlon.domain.scan.Observation;
 import dev.merlon.findings.migration.MigratedRecord;
@@ -170,7 +171,7 @@ final class MigratedReportWriter {
                 "",
                 scan.tool().isEmpty() ? peer.toLowerCase(Locale.ROOT) : scan.tool(),
                 "",
-                "migrated: " + scan.category(),
+                PeerNames.MIGRATED_PREFIX + scan.category(),
                 "",
                 context.id(),
                 Columns.timestamp(context.startedAt()),

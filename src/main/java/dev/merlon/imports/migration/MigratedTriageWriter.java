@@ -1,9 +1,11 @@
 package dev.merlon.imports.migration;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Streams;
 import dev.merlon.catalog.PolicyService;
@@ -47,6 +49,14 @@ class MigratedTriageWriter {
     /** What one decision is about: a finding, or one advisory of it. */
     private record Topic(UUID findingId, String packageName, AdvisoryBackfill.Row advisory) {}
 
+    /**
+     * What the peer's findings of one topic come to.
+     *
+     * @param counted null if no decision counts
+     * @param isKeptOpen whether that is because an open copy outweighs one that is closed or inactive
+     */
+    private record Verdict(@Nullable PeerDecision counted, boolean isKeptOpen) {}
+
     /** Where several of the peer's findings are one in Merlon, a confirmed flaw counts, and then the longest term. */
     private static final Comparator<PeerDecision> PRECEDENCE = Comparator.comparing(
                     (PeerDecision decision) -> decision.type() == PeerDecision.Type.EXPLOITABLE)
@@ -72,15 +82,16 @@ class MigratedTriageWriter {
             Omissions omissions) {
         Instant now = context.startedAt();
         ListMultimap<Topic, Change> byTopic = groupByTopic(changes);
-        Map<Topic, PeerDecision> decidedBefore = findDecisions(byTopic.keySet(), before, now);
-        Map<Topic, PeerDecision> decidedNow = findDecisions(byTopic.keySet(), after, now);
+        Map<Topic, Verdict> decidedBefore = findVerdicts(byTopic.keySet(), before, now);
+        Map<Topic, Verdict> decidedNow = findVerdicts(byTopic.keySet(), after, now);
 
         List<Topic> differing = new ArrayList<>();
         List<MigratedAllowlist> allowlists = new ArrayList<>();
         for (Topic topic : byTopic.keySet()) {
             Change first = byTopic.get(topic).get(0);
-            Decision.AddAllowlist allowlist = toAllowlist(decidedNow.get(topic), first.record);
-            if (!Objects.equals(allowlist, toAllowlist(decidedBefore.get(topic), first.record))) {
+            Decision.AddAllowlist allowlist = toAllowlist(requireNonNull(decidedNow.get(topic)).counted, first.record);
+            if (!Objects.equals(
+                    allowlist, toAllowlist(requireNonNull(decidedBefore.get(topic)).counted, first.record))) {
                 differing.add(topic);
                 allowlists.add(new MigratedAllowlist(
                         topic.findingId, first.incoming.stream().ref(), topic.advisory, allowlist));
@@ -94,7 +105,8 @@ class MigratedTriageWriter {
         Streams.forEachPair(differing.stream(), outcomes.stream(), outcomeOf::put);
         Set<String> decided = new HashSet<>();
         byTopic.forEach((topic, change) -> {
-            if (isCarried(change.incoming, decidedNow.get(topic), outcomeOf.get(topic), now, omissions)) {
+            if (isCarried(
+                    change.incoming, requireNonNull(decidedNow.get(topic)), outcomeOf.get(topic), now, omissions)) {
                 decided.add(change.incoming.source().label());
             }
         });
@@ -124,44 +136,56 @@ class MigratedTriageWriter {
         return byTopic;
     }
 
-    /** Returns the decision that counts for each topic that has one. */
-    private static Map<Topic, PeerDecision> findDecisions(
+    private static Map<Topic, Verdict> findVerdicts(
             Set<Topic> topics, ListMultimap<UUID, MigratedRecord> records, Instant now) {
-        ListMultimap<List<Object>, PeerDecision> byAdvisory = ArrayListMultimap.create();
+        ListMultimap<List<Object>, MigratedRecord> byAdvisory = ArrayListMultimap.create();
         for (MigratedRecord record : records.values()) {
-            PeerDecision decision = record.decision();
+            idsOrNone(record.advisoryIds())
+                    .forEach(id -> byAdvisory.put(List.of(record.findingId(), record.packageName(), id), record));
+        }
+        return Maps.toMap(
+                topics,
+                topic -> verdictOf(
+                        idsOrNone(topic.advisory.ids()).stream()
+                                .flatMap(id -> byAdvisory.get(List.of(topic.findingId, topic.packageName, id)).stream())
+                                .toList(),
+                        now));
+    }
+
+    private static Verdict verdictOf(List<MigratedRecord> copies, Instant now) {
+        List<PeerDecision> decisions = new ArrayList<>();
+        boolean hasOpenCopy = false;
+        for (MigratedRecord copy : copies) {
+            PeerDecision decision = copy.decision();
             if (decision != null && !hasExpired(decision, now)) {
-                idsOrNone(record.advisoryIds())
-                        .forEach(id -> byAdvisory.put(List.of(record.findingId(), record.packageName(), id), decision));
+                decisions.add(decision);
+            } else {
+                hasOpenCopy |= copy.fixedAt() == null;
             }
         }
-        Map<Topic, PeerDecision> decisions = new HashMap<>();
-        for (Topic topic : topics) {
-            idsOrNone(topic.advisory.ids()).stream()
-                    .flatMap(id -> byAdvisory.get(List.of(topic.findingId, topic.packageName, id)).stream())
-                    .max(PRECEDENCE)
-                    .ifPresent(decision -> decisions.put(topic, decision));
-        }
-        return decisions;
+        boolean hasOutweighed = hasOpenCopy && decisions.removeIf(PeerDecision::closesOnlyOneCopy);
+        return new Verdict(decisions.stream().max(PRECEDENCE).orElse(null), hasOutweighed && decisions.isEmpty());
     }
 
     /**
      * Whether the finding's own allowlist is in force in Merlon. If not, or not wholly, it adds the cause.
      *
-     * @param counted the decision that counts among all of the peer's findings that are the same one in Merlon
-     * @param outcome null if that decision is the same as before this import
+     * @param outcome null if the decision that counts is the same as before this import
      */
     private static boolean isCarried(
-            IncomingFinding finding,
-            @Nullable PeerDecision counted,
-            @Nullable Outcome outcome,
-            Instant now,
-            Omissions omissions) {
+            IncomingFinding finding, Verdict verdict, @Nullable Outcome outcome, Instant now, Omissions omissions) {
         PeerDecision own = finding.decision();
         String label = finding.source().label();
         if (outcome == Outcome.OVERRULED) {
             omissions.add(
                     "A decision on a finding that has since been decided in Merlon, or whose allowlist a scan has ended",
+                    label);
+            return false;
+        }
+        // The open copy may come in a later export than the closed one, and then ends that one's allowlist.
+        if (verdict.isKeptOpen && (outcome != null || (own != null && own.closesOnlyOneCopy()))) {
+            omissions.add(
+                    "The closing of a finding that is still open in another file, test or version. The finding is open",
                     label);
             return false;
         }
@@ -172,7 +196,7 @@ class MigratedTriageWriter {
             omissions.add("An accepted risk whose term has passed. The finding is open", label);
             return false;
         }
-        if (counted != null && counted.type() == PeerDecision.Type.EXPLOITABLE) {
+        if (verdict.counted != null && verdict.counted.type() == PeerDecision.Type.EXPLOITABLE) {
             omissions.add(
                     "A decision on a finding that is marked as exploitable in another version. The finding is open",
                     label);
@@ -212,7 +236,7 @@ class MigratedTriageWriter {
             case FALSE_POSITIVE -> AllowlistType.USER_FALSE_POSITIVE;
             case RISK_ACCEPTED -> AllowlistType.USER_ASSUME_RISK;
             case FIXED -> AllowlistType.USER_FIXED;
-            case OTHER -> AllowlistType.USER_OTHER;
+            case INACTIVE, OTHER -> AllowlistType.USER_OTHER;
             case EXPLOITABLE -> null;
         };
         return type == null

@@ -64,6 +64,7 @@ public class MigrationImporter {
     private final FindingStateUpdater states;
     private final SubjectLocks locks;
     private final AuditService audit;
+    private final UnversionedProjects unversioned;
     private final CurrentKeys keys;
 
     MigrationImporter(
@@ -76,6 +77,7 @@ public class MigrationImporter {
             FindingStateUpdater states,
             SubjectLocks locks,
             AuditService audit,
+            UnversionedProjects unversioned,
             CurrentKeys keys) {
         this.records = records;
         this.findings = findings;
@@ -86,6 +88,7 @@ public class MigrationImporter {
         this.states = states;
         this.locks = locks;
         this.audit = audit;
+        this.unversioned = unversioned;
         this.keys = keys;
     }
 
@@ -116,9 +119,10 @@ public class MigrationImporter {
     public MigrationSummary apply(PeerExport export, ImportContext context) {
         UUID repositoryId = requireNonNull(context.repositoryId());
         IdentityHasher hasher = new IdentityHasher(keys.hashingKey());
+        String unversionedBranch = unversioned.branchIn(repositoryId);
         Map<String, IncomingFinding> byPeerId = new LinkedHashMap<>();
         for (PeerFinding finding : export.findings()) {
-            IncomingFinding incoming = IncomingFinding.of(finding, export.peer(), context, hasher);
+            IncomingFinding incoming = IncomingFinding.of(finding, export.peer(), unversionedBranch, context, hasher);
             byPeerId.put(incoming.peerId(), incoming);
         }
         ListMultimap<String, MigratedRecord> stored =

@@ -58,7 +58,7 @@ record TakeOverMatcher(
         BatchBuffer<Long> batch = new BatchBuffer<>(RESULTS_PER_BATCH, keys -> pairs.addAll(pair(keys, numbersByKey)));
         numbersByKey.asMap().forEach((key, numbers) -> batch.add(key, numbers.size()));
         batch.flush();
-        return pairs;
+        return withoutOutweighed(pairs);
     }
 
     /** A silenced result creates no finding, but suppresses one. */
@@ -106,11 +106,39 @@ record TakeOverMatcher(
                             .forEach(identity -> scanned.add(new Candidate(number, identity, false, false)));
                 });
         return LooseMatcher.link(migrated, scanned).stream()
+                .filter(link ->
+                        !link.isGuess() || mayGuess(waiting.get(link.migrated().index()), onRef))
                 .map(link -> new Pair(
                         link.scanned().index(),
                         requireNonNull(kinds.get(link.scanned().index())),
                         waiting.get(link.migrated().index()),
                         link.migrated().identity()))
+                .toList();
+    }
+
+    /** A pull request or another branch may have new code, which must not get an allowlist by a guess. */
+    private boolean mayGuess(Waiting migrated, Set<UUID> streamsOnRef) {
+        ImportContext context = target.context();
+        return !migrated.isAllowlisted()
+                || (!context.isPullRequest()
+                        && (context.ref().equals(context.defaultRef())
+                                || !Collections.disjoint(migrated.streamIds(), streamsOnRef)));
+    }
+
+    /**
+     * A secret that is closed in one file and open in another is one result, which must stay open. So the closed copy
+     * is left out. A package's decisions are about single advisories, and are not affected.
+     */
+    private static List<Pair> withoutOutweighed(List<Pair> pairs) {
+        Set<Integer> withOpenCopy = pairs.stream()
+                .filter(pair -> pair.migrated.isOpen() && !pair.migrated.isAllowlisted())
+                .map(Pair::number)
+                .collect(Collectors.toSet());
+        return pairs.stream()
+                .filter(pair -> pair.kind.hasPackages()
+                        || !(pair.migrated.isAllowlisted()
+                                && pair.migrated.isClosedByHand()
+                                && withOpenCopy.contains(pair.number)))
                 .toList();
     }
 

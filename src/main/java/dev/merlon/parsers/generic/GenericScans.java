@@ -30,7 +30,6 @@ final class GenericScans {
     private final RepositoryPaths paths;
     private final Map<String, ReportSink.Results> sites = new HashMap<>();
     private @Nullable RepositoryResults repository;
-    private boolean hasFindings;
 
     private record RepositoryResults(ReportSink.Results results, PackageCollector packages) {}
 
@@ -54,7 +53,6 @@ final class GenericScans {
     }
 
     void add(GenericFinding finding) {
-        hasFindings = true;
         Kind kind = finding.kind(options.kind());
         if (kind == Kind.CODE) {
             report(finding, repository().results(), finding.asCode(repositoryScan, paths), 1);
@@ -118,8 +116,7 @@ final class GenericScans {
                 new Scan(base.tool(), base.toolVersion(), base.category(), subject, kinds, base.failure()));
         Kind requested = options.kind();
         Coverage coverage = Coverage.everything().onlyKinds(requested == null ? kinds : Set.of(requested));
-        // A file without findings can only mean that none is left.
-        results.covered(hasFindings ? coverage.ofUnnamedList() : coverage);
+        results.covered(coverage.ofUnnamedList());
         return results;
     }
 }

@@ -43,7 +43,7 @@ public final class DefectDojoExportParser extends ReportParser {
                 imagesByTest.putIfAbsent(finding.testId(), image);
             }
         });
-        DojoResults results = new DojoResults(options, sink, imagesByTest);
+        DojoResults results = new DojoResults(options, sink, imagesByTest, export.omissions());
         forEachFinding(file, endpoints, finding -> read(finding, results, export));
         export.finish(sink);
     }

@@ -6,6 +6,7 @@ import dev.merlon.domain.Kind;
 import dev.merlon.domain.cloud.CloudAccount;
 import dev.merlon.domain.cloud.CloudProvider;
 import dev.merlon.domain.cloud.CloudResource;
+import dev.merlon.domain.migration.Omissions;
 import dev.merlon.domain.packages.ContainerImage;
 import dev.merlon.domain.scan.Observation;
 import dev.merlon.domain.scan.Scan;
@@ -27,6 +28,7 @@ import dev.merlon.parsers.supplychain.Misconfigurations;
 import dev.merlon.parsers.web.WebAddress;
 import dev.merlon.parsers.web.WebResult;
 import dev.merlon.parsers.web.WebRule;
+import dev.merlon.redaction.CodeRedactor;
 import dev.merlon.redaction.Redactor;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +45,10 @@ final class DojoResults {
     private static final Pattern CLOUD_TOOLS =
             Pattern.compile("prowler|asff|security ?hub|kubescape|scout ?suite|cloudsploit");
     private static final Pattern WEB_TOOLS = Pattern.compile("zap|nuclei|burp|nikto|acunetix|wapiti|arachni");
+
+    /** The scanners of secrets that DefectDojo reads, besides those that {@link CodeResult#isSecretScanner} knows. */
+    private static final Pattern SECRET_TOOLS = Pattern.compile("\\bhog\\b|talisman|whispers|n0s1");
+
     private static final Pattern ARN =
             Pattern.compile("arn:aws[\\w-]*+:[\\w-]++:(?<region>[\\w-]*+):(?<account>\\d*+):[^\\s,'\"`]++");
     private static final Pattern ACCOUNT = Pattern.compile("(?i)account(?: ?id)?\\W{1,8}(\\d{12})\\b");
@@ -56,8 +62,10 @@ final class DojoResults {
 
     private final RepositoryPaths paths;
     private final Map<String, ContainerImage> imagesByTest;
+    private final Omissions omissions;
 
-    DojoResults(ReadOptions options, ReportSink sink, Map<String, ContainerImage> imagesByTest) {
+    DojoResults(ReadOptions options, ReportSink sink, Map<String, ContainerImage> imagesByTest, Omissions omissions) {
+        this.omissions = omissions;
         this.paths = new RepositoryPaths(options, sink);
         this.imagesByTest = imagesByTest;
     }
@@ -71,6 +79,9 @@ final class DojoResults {
             ScanSubject subject = new PackageTarget(image).subject();
             return List.of(new Result("", subject, PackageFindings.groupKey(vulnerable), vulnerable));
         }
+        if (isSecret(finding)) {
+            return List.of(secret(finding, path));
+        }
         if (path.isEmpty() && CLOUD_TOOLS.matcher(tool).find()) {
             return List.of(cloud(finding));
         }
@@ -79,10 +90,14 @@ final class DojoResults {
             List<String> urls = finding.urls().isEmpty() ? List.of("") : finding.urls();
             return urls.stream().limit(MAX_URLS).map(url -> web(finding, url)).toList();
         }
-        boolean isSecret =
-                CodeResult.isSecretScanner(tool + " " + finding.scanType().toLowerCase(Locale.ROOT))
-                        || DojoCode.isTrivySecret(finding);
-        return List.of(isSecret ? secret(finding, path) : code(finding, path));
+        return List.of(code(finding, path));
+    }
+
+    private static boolean isSecret(DojoFinding finding) {
+        String scanner = finding.tool() + " " + finding.scanType().toLowerCase(Locale.ROOT);
+        return CodeResult.isSecretScanner(scanner)
+                || SECRET_TOOLS.matcher(scanner).find()
+                || DojoCode.isTrivySecret(finding);
     }
 
     private @Nullable ContainerImage imageOf(DojoFinding finding) {
@@ -103,14 +118,20 @@ final class DojoResults {
         return paths.evidencePath(file);
     }
 
-    private static Result code(DojoFinding finding, String path) {
+    private Result code(DojoFinding finding, String path) {
         DojoCode code = DojoCode.of(finding);
         // Where the message is known, the title and the description only repeat it, along with any secret in it.
         boolean hasMessage = !code.message().isEmpty();
+        boolean isAboutCredentials = hasCredentialCwe(finding)
+                || CodeRule.suggestsCredentials(Text.firstNonBlank(code.rule(), finding.title()), finding.title());
+        String title = isAboutCredentials
+                ? CodeRedactor.of(CodeRedactor.Exposure.IN_CODE, "", TextLimits.SNIPPET)
+                        .maskProse(finding.title(), TextLimits.TITLE)
+                : finding.title();
         CodeRule rule = CodeRule.of(
-                Text.firstNonBlank(code.rule(), Redactor.TEXT.mask(finding.title())),
-                hasMessage ? "" : finding.title(),
-                hasMessage ? "" : descriptionOf(finding),
+                Text.firstNonBlank(code.rule(), Redactor.TEXT.mask(title)),
+                hasMessage ? "" : title,
+                hasMessage ? "" : unlessSecret(isAboutCredentials, descriptionOf(finding), finding),
                 "",
                 finding.cwes(),
                 Stream.of(finding.described("Check Type"))
@@ -143,13 +164,18 @@ final class DojoResults {
                 .severity(finding.severity())
                 .toObservation(null);
         String key = requireNonNull(observation.secret()).value() == null
-                ? groupKey(finding, observation, finding.described("Commit hash"), finding.described("Contents"))
+                ? groupKey(finding, observation, finding.described("Commit hash"), textOfSecret(finding, code))
                 : "secret\n" + observation.identity().ruleKey();
         return new Result("", ScanSubject.REPOSITORY, key, observation);
     }
 
+    /** Without a line, only the description tells two secrets of a file apart. It goes into a hash. */
+    private static String textOfSecret(DojoFinding finding, DojoCode code) {
+        return code.line() == 0 ? finding.text("description") : finding.described("Contents");
+    }
+
     /** DefectDojo has one finding for an alert at all of its URLs, and Merlon one for each. The URL may be unknown. */
-    private static Result web(DojoFinding finding, String url) {
+    private Result web(DojoFinding finding, String url) {
         WebAddress address = WebAddress.of(url);
         boolean isNuclei = finding.tool().equals("nuclei");
         WebRule rule = new WebRule(
@@ -160,7 +186,10 @@ final class DojoResults {
                 new WebRule.Wording(
                         finding.title(),
                         // Nuclei's extracted values follow the description, and are often credentials.
-                        StringUtils.substringBefore(finding.text("description"), "**Results:**"),
+                        unlessSecret(
+                                hasCredentialCwe(finding),
+                                StringUtils.substringBefore(finding.text("description"), "**Results:**"),
+                                finding),
                         finding.text("mitigation")),
                 finding.cwes(),
                 Map.of(),
@@ -176,7 +205,7 @@ final class DojoResults {
                 observation);
     }
 
-    private static Result cloud(DojoFinding finding) {
+    private Result cloud(DojoFinding finding) {
         // Kubescape starts the id of a resource in a file with a hash of that file's path.
         String component = finding.text("component_name").replaceFirst("^path=\\d++/api=", "");
         String text = String.join("\n", component, finding.described("Resource IDs"), finding.text("description"));
@@ -204,7 +233,7 @@ final class DojoResults {
                 title);
         Observation observation = new FailedCheck(new CloudCheck(rule, resource, ""), finding.severity())
                 .title(title)
-                .description(finding.text("description"))
+                .description(unlessSecret(hasCredentialCwe(finding), finding.text("description"), finding))
                 .advice(finding.text("mitigation"))
                 .toObservation(new CloudAccount(isAws ? CloudProvider.AWS : null, account, ""));
         return new Result(
@@ -228,6 +257,19 @@ final class DojoResults {
                 Integer.toString(observation.location().startLine()),
                 text,
                 rest);
+    }
+
+    private static boolean hasCredentialCwe(DojoFinding finding) {
+        return CodeRule.of("", "", "", "", finding.cwes(), List.of(), List.of()).isAboutCredentials();
+    }
+
+    /** Free text may quote a credential in any way, so no masking is sure to find it. */
+    private String unlessSecret(boolean isAboutCredentials, String description, DojoFinding finding) {
+        if (!isAboutCredentials || description.isEmpty()) {
+            return description;
+        }
+        omissions.add("The description of a finding about credentials, which may quote them", finding.id());
+        return "";
     }
 
     private static String descriptionOf(DojoFinding finding) {

@@ -49,7 +49,7 @@ record DojoTriage(DojoFinding finding, boolean isLeak, ExportCollector export) {
             return acceptedRisk();
         }
         return finding.json().is("active", "false") || finding.json().is("active", "0")
-                ? new PeerDecision(PeerDecision.Type.OTHER, "Marked as inactive in DefectDojo")
+                ? new PeerDecision(PeerDecision.Type.INACTIVE, "Marked as inactive in DefectDojo")
                 : null;
     }
 

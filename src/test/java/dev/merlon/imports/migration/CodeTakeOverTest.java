@@ -187,4 +187,53 @@ class CodeTakeOverTest extends MigrationFixture {
         assertThat(states()).containsExactly("allowlisted", "open");
         assertThat(id(all().get(0))).isEqualTo(id);
     }
+
+    @Test
+    void aPullRequestGetsAnAllowlistOnlyForUnchangedCode() {
+        Hit eval = Hit.of("eval", "a.js", 3, "eval(x)");
+        Hit bare = Hit.of("assert", "b.py", 10, null);
+        Hit pair = bare.in("c.py");
+        migrate(
+                Dojo.sarif(1, eval).falsePositive(),
+                Dojo.sarif(2, bare).falsePositive(),
+                Dojo.sarif(3, pair).falsePositive(),
+                Dojo.sarif(4, pair.at(25)).falsePositive());
+
+        assertThat(passes(1, eval.at(90), bare, pair.at(17), pair.at(32))).isTrue();
+        assertThat(passes(2, eval.reading("eval(x + input)"))).isFalse();
+    }
+
+    @Test
+    void aBranchDoesNotGetAnAllowlistByAGuessForItsPullRequest() {
+        Hit bare = Hit.of("assert", "b.py", 10, null);
+        migrate(Dojo.sarif(1, bare).falsePositive());
+
+        scan("&branch=feature", Sarif.of(bare.at(900)).bytes());
+
+        assertThat(passes(1, bare.at(900))).isFalse();
+    }
+
+    @Test
+    void aSecretThatIsClosedInOneFileAndOpenInAnotherStaysOpen() {
+        String value = "fake9Xk2mQ7vLp4Zr8Tw1";
+        String redacted = "**Secret:** REDACTED\n**Rule Id:** api-key";
+        migrate(
+                Dojo.of(1, "Gitleaks Scan", "Key")
+                        .at("a.env", 3)
+                        .with("description", redacted)
+                        .closedAt("2024-04-01T00:00:00Z"),
+                Dojo.of(2, "Gitleaks Scan", "Key").at("b.env", 3).with("description", redacted));
+
+        scan(SampleReports.gitleaks(
+                SampleReports.leak("api-key", value, "a.env", 1), SampleReports.leak("api-key", value, "b.env", 2)));
+
+        assertThat(states()).containsExactlyInAnyOrder("allowlisted", "open");
+    }
+
+    private boolean passes(int pullRequest, Hit... hits) {
+        return tenant.imports("repository=acme/shop&failOn=low&pullRequest=" + pullRequest, Sarif.of(hits))
+                .findValue("gate")
+                .get("passed")
+                .asBoolean();
+    }
 }

@@ -9,10 +9,13 @@ import dev.merlon.testing.Server;
 import dev.merlon.testing.Track;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class MigratedDecisionsTest extends MigrationFixture {
@@ -243,5 +246,82 @@ class MigratedDecisionsTest extends MigrationFixture {
 
         assertThat(states()).containsOnly("open");
         assertThat(all().stream().map(MigrationFixture::id).distinct()).hasSize(1);
+    }
+
+    @Test
+    void anOpenCopyOutweighsAClosedOrInactiveOneButNotAFalsePositive() {
+        String leak = "**Secret:** fake9Xk2mQ7vLp4Zr8Tw1\n**Rule Id:** api-key";
+        JsonNode migration = migrate(
+                Dojo.of(1, "Gitleaks Scan", "Key")
+                        .at("a.env", 3)
+                        .with("description", leak)
+                        .closedAt("2024-04-01T00:00:00Z"),
+                Dojo.of(2, "Gitleaks Scan", "Key").at("b.env", 3).with("description", leak),
+                Dojo.sarif(3, FLAW).inEngagement("old").with("active", false),
+                Dojo.sarif(4, FLAW),
+                Dojo.sarif(5, FLAW.in("safe.py")).inEngagement("old").falsePositive(),
+                Dojo.sarif(6, FLAW.in("safe.py")),
+                Dojo.sarif(7, FLAW.in("idle.py")).with("active", false),
+                Dojo.sarif(8, FLAW.in("idle.py")).inEngagement("old").closedAt("2024-04-01T00:00:00Z"));
+
+        assertThat(states("filePath"))
+                .hasSize(4)
+                .contains("app.py open", "safe.py allowlisted", "idle.py allowlisted")
+                .anyMatch(state -> state.endsWith(".env open"));
+        assertThat(causes(migration)).singleElement().asString().contains("still open in another");
+        assertThat(migration.at("/notCarried/0/findings").valueStream().map(JsonNode::asString))
+                .containsExactlyInAnyOrder("1", "3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFlawThatIsResolvedInOneVersionStaysOpenInAnother(boolean isResolvedFirst) {
+        byte[] resolved = Track.export(
+                "1.0", Track.of("npm/cart@1.0.0", "CVE-2099-1", "HIGH").analysed("RESOLVED", false));
+        byte[] untriaged = Track.export("2.0", Track.of("npm/cart@1.0.0", "CVE-2099-1", "HIGH"));
+
+        migrate(isResolvedFirst ? resolved : untriaged);
+        JsonNode second = migrate(isResolvedFirst ? untriaged : resolved);
+
+        assertThat(states()).containsOnly("open");
+        assertThat(causes(second)).singleElement().asString().contains("still open in another");
+    }
+
+    @Test
+    void noScannersDescriptionStoresASecret() {
+        String value = "plainfakeword";
+        List<String> types =
+                List.of("Rusty Hog Scan", "Duroc Hog Scan", "Talisman Scan", "Whispers Scan", "n0s1 Scanner");
+        List<Dojo> findings = new ArrayList<>();
+        types.forEach(
+                type -> findings.add(Dojo.of(findings.size() + 1, type, "Match").at("a.env", 3)));
+        findings.add(Dojo.of(10, "Horusec Scan", "Weak Setup").at("b.py", 1).with("cwe", 798));
+        findings.add(Dojo.of(11, "Burp Scan", "Disclosure").with("cwe", 798));
+        findings.add(Dojo.of(12, "Pen Test", "Hard-coded Password '" + value + "'"));
+        findings.forEach(finding -> finding.with("description", "It found " + value + " there"));
+
+        JsonNode migration = migrate(findings.toArray(Dojo[]::new));
+
+        assertThat(all()).hasSize(8);
+        assertThat(all()).noneMatch(finding -> read(finding).toString().contains(value));
+        for (String table : List.of("finding_report", "description", "migrated_group")) {
+            assertThat(Server.shared()
+                            .sql("select cast(t as text) from %s t where tenant_id = '%s'"
+                                    .formatted(table, tenant.tenantId())))
+                    .as(table)
+                    .noneMatch(row -> row.contains(value));
+        }
+        assertThat(migration.at("/notCarried/0/findings").toString()).isEqualTo("[\"10\",\"11\",\"12\"]");
+    }
+
+    @Test
+    void withoutAUsualDefaultTheBranchWithTheMostFindingsIsTheDefault() {
+        migrate(
+                Dojo.sarif(1, FLAW).inTest("branch_tag", "bugfix"),
+                Dojo.sarif(2, FLAW).inTest("branch_tag", "trunk"),
+                Dojo.sarif(3, FLAW.at(9)).inTest("branch_tag", "trunk"));
+
+        assertThat(tenant.get("/admin/repositories").okString("/repositories/0/defaultBranch"))
+                .isEqualTo("trunk");
     }
 }

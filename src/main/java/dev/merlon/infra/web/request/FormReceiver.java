@@ -152,6 +152,7 @@ public class FormReceiver {
         private final Set<String> knownNames;
         private final SetMultimap<String, String> fields = HashMultimap.create();
         private final Set<String> structured = new HashSet<>();
+        private final Set<String> blank = new HashSet<>();
         private @Nullable Upload file;
         private int count;
 
@@ -175,7 +176,9 @@ public class FormReceiver {
         }
 
         void add(String name, String value) {
-            if (!value.isBlank()) {
+            if (value.isBlank()) {
+                blank.add(name);
+            } else {
                 fields.put(
                         name,
                         Validate.storable(
@@ -185,7 +188,7 @@ public class FormReceiver {
         }
 
         UploadForm finish() {
-            UploadForm form = new UploadForm(Validate.required(fileName, file), fields, structured);
+            UploadForm form = new UploadForm(Validate.required(fileName, file), fields, structured, blank);
             file = null;
             return form;
         }

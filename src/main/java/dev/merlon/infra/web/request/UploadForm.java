@@ -16,9 +16,11 @@ public final class UploadForm implements AutoCloseable {
     private final Upload upload;
     private final SetMultimap<String, String> fields;
     private final Set<String> structured;
+    private final Set<String> blank;
 
     /** @param structured the fields whose value was a JSON list or object */
-    UploadForm(Upload upload, SetMultimap<String, String> fields, Set<String> structured) {
+    UploadForm(Upload upload, SetMultimap<String, String> fields, Set<String> structured, Set<String> blank) {
+        this.blank = blank;
         this.structured = structured;
         this.upload = upload;
         this.fields = fields;
@@ -39,6 +41,11 @@ public final class UploadForm implements AutoCloseable {
 
     public boolean has(String name) {
         return fields.containsKey(name);
+    }
+
+    /** Whether the field was sent without a value, as happens when a CI variable is not set. */
+    public boolean isSentBlank(String name) {
+        return blank.contains(name) && !has(name);
     }
 
     public boolean flag(String name, boolean ifAbsent) {
