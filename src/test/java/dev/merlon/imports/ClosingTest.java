@@ -128,7 +128,8 @@ class ClosingTest {
         tenant.upload(MAIN, Arrays.copyOf(whole, whole.length - 40)).refused(400, "line");
         tenant.upload("repository=acme/other", Arrays.copyOf(whole, whole.length / 2))
                 .refused(400);
-        tenant.upload(MAIN, "{\"findings\": []}".getBytes(UTF_8)).refused(400, "sarif", "semgrep");
+        tenant.upload(MAIN, "{\"findings\": []}".getBytes(UTF_8)).refused(400, "format parameter");
+        tenant.upload(MAIN, "{\"colour\": 1}".getBytes(UTF_8)).refused(400, "sarif", "semgrep");
         tenant.upload(MAIN, new byte[0]).refused(400);
         tenant.upload(MAIN + "&format=semgrep", Sarif.of().bytes()).refused(400);
 

@@ -95,7 +95,8 @@ class ReportReaderTest {
         assertThat(read(ONE_RESULT, named("SARIF")).format).isEqualTo("sarif");
         assertThatThrownBy(() -> read(ONE_RESULT, named("semgrep"))).hasMessageContaining("looks like sarif");
         assertThatThrownBy(() -> read(ONE_RESULT, named("serif")))
-                .hasMessageStartingWith("format \"serif\" is not one of sarif, semgrep");
+                .hasMessageStartingWith("format \"serif\" is not one of ")
+                .hasMessageContaining("sarif, semgrep");
     }
 
     @Test

@@ -107,7 +107,8 @@ class OneTimeLinkTest {
         assertThat(rejected.text("#email-help.field-error")).contains("not an email address");
         assertThat(rejected.html().select("#name").val()).isEqualTo("<b>Lead</b>");
         Shown account = browser.useLink(url, "name", "<b>Lead</b>", "email", "lead@example.com", "password", PASSWORD);
-        assertThat(account.isSignedIn().text(".facts")).contains("<b>Lead</b>", "admin");
+        account.isSignedIn();
+        assertThat(browser.open("/app/account").text(".facts")).contains("<b>Lead</b>", "admin");
         browser.open(url).refused(410, "has been used");
 
         String id = HttpBrowser.ofNewUser(admin, EMAIL, "developer").get("/me").okString("/id");

@@ -112,8 +112,13 @@ class AcceptedNamesTest {
     /** The one object in the reply, or the reply itself where it has none. */
     private static ObjectNode read(TenantFixture tenant, Route change) {
         JsonNode reply = tenant.owner(change).get(tenant.target(change)).ok();
-        return (ObjectNode)
-                reply.valueStream().filter(JsonNode::isObject).findFirst().orElse(reply);
+        // That reply is the record itself, and its objects are parts of it.
+        return change.pattern().equals("/operator/intel")
+                ? ((ObjectNode) reply).without("version")
+                : (ObjectNode) reply.valueStream()
+                        .filter(JsonNode::isObject)
+                        .findFirst()
+                        .orElse(reply);
     }
 
     private static ObjectNode firstListed(Client admin, String path) {
