@@ -1,5 +1,6 @@
 package dev.merlon.cloud;
 
+import dev.merlon.catalog.AccessScopeSql;
 import dev.merlon.domain.cloud.CloudAccount;
 import dev.merlon.domain.cloud.CloudProvider;
 import dev.merlon.identity.AccessScope;
@@ -20,6 +21,18 @@ import org.springframework.transaction.annotation.Transactional;
 @Repository
 @Transactional
 class CloudAccountRepository {
+    /**
+     * The stored accounts, and that of the sample data. The sample's has no row, so it cannot change a real account, and it
+     * goes with its audits. A real account with the same id takes its place.
+     */
+    private static final String ACCOUNTS = """
+            select id, name, provider, resources, refreshed_at, false as is_sample from cloud_account
+            union all
+            select account_id, max(account_name), max(provider), 0, null, true from cloud_scan
+            where exists (select from sample_repository_view) and %s
+              and not exists (select from cloud_account where id = account_id)
+            group by account_id""".formatted(AccessScopeSql.isSample("repository_id", true));
+
     private final JdbcClient jdbc;
     private final Clock clock;
 
@@ -77,12 +90,13 @@ class CloudAccountRepository {
     private List<StoredCloudAccount> select(Conditions where, String limit) {
         return jdbc.sql("""
                 select id as account_id, name as account_name, provider as cloud_provider, resources as resource_count,
-                       refreshed_at as last_refreshed_at, last_scan_id, last_scan_status
-                from cloud_account
+                       refreshed_at as last_refreshed_at, last_scan_id, last_scan_status, is_sample
+                from (%s) account
                 left join lateral (
                     select id as last_scan_id, status as last_scan_status from cloud_scan
-                    where account_id = cloud_account.id and repository_id is null order by id desc limit 1) scan on true
-                where %s order by id%s""".formatted(where, limit))
+                    where account_id = account.id and case when is_sample then %s else repository_id is null end
+                    order by id desc limit 1) scan on true
+                where %s order by id%s""".formatted(ACCOUNTS, AccessScopeSql.isSample("repository_id", true), where, limit))
                 .params(where.parameters())
                 .query(StoredCloudAccount.class)
                 .list();

@@ -126,6 +126,10 @@ public class CloudInventoryService {
         String accountId = keyOf(id);
         locks.inLockedTransaction(inventoryLock(accountId), () -> {
             StoredCloudAccount account = getAccount(accountId, access);
+            if (account.isSample()) {
+                throw MerlonException.conflict(
+                        "account " + Validate.quoted(accountId) + " is sample data; remove the sample data instead");
+            }
             streams.retireAccount(accountId, caller.accountId());
             accounts.delete(accountId);
             return account;

@@ -1,5 +1,6 @@
 package dev.merlon.cloud;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.merlon.domain.cloud.CloudAccount;
 import dev.merlon.domain.cloud.CloudProvider;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -21,7 +22,8 @@ public record StoredCloudAccount(
         Instant lastRefreshedAt,
 
         @Nullable UUID lastScanId,
-        CloudScan.@Nullable Status lastScanStatus) {
+        CloudScan.@Nullable Status lastScanStatus,
+        @JsonIgnore boolean isSample) {
 
     public CloudAccount account() {
         return new CloudAccount(cloudProvider, accountId, accountName);

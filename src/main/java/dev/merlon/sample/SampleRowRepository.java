@@ -26,7 +26,10 @@ class SampleRowRepository {
             where polname = 'own_tenant' and pg_table_is_visible(polrelid) and attname::text = any(:columns)
             order by polrelid, array_position(:columns, attname::text)""";
 
-    /** A bulk action or a request may have covered real findings too, and then only its sample part goes. */
+    /**
+     * A bulk action, a request or a pentest's application may have covered something real too, and then only its sample
+     * part goes. A service account keeps the ids, which are its limit and will never name another repository.
+     */
     private static final String SHARED_RECORDS = """
             with removed as (
                 delete from exception_request
@@ -36,6 +39,9 @@ class SampleRowRepository {
             delete from notice_announcement where item_id in (select id from removed);
             delete from proposal where finding_ids <@ :finding_id;
             delete from due_date_change where finding_ids <@ :finding_id;
+            update pentest_application
+            set repository_ids = array(select kept from unnest(repository_ids) kept where kept <> all(:repository_id))
+            where repository_ids && :repository_id;
             delete from campaign_member where campaign_id = any(:objects);
             delete from campaign where id = any(:objects);
             delete from investigation where id = any(:objects);

@@ -25,7 +25,7 @@
                 <strong>${settings.name()}</strong>
                 @if(!settings.platform().equals("Merlon"))<span class="badge">${settings.platform()}</span>@endif
                 <span class="detail">${SettingsText.permissions(settings.scopes())}</span>
-                @if(settings.repositoryIds() != null)<span class="detail">Only in ${String.join(", ", repositories.namesOf(settings.repositoryIds()))}</span>@endif
+                @if(settings.repositoryIds() != null)<span class="detail">Only in ${repositories.describe(settings.repositoryIds())}</span>@endif
                 @if(settings.teamIds() != null)<span class="detail">Only for ${teams.namesOf(settings.teamIds())}</span>@endif
               </td>
               <td class="muted one-line wide-only">@template.console.component.time(page = page, time = account.lastUsedAt())</td>

@@ -122,7 +122,7 @@ prowler:
     finding_info: {uid: <id>-<module>, title: <title>, desc: <help>}
     remediation: {desc: <advice>}
     resources: [{uid: <arn>, name: <module>, type: <type>, region: eu-west-1, group: {name: <service>}}]
-    cloud: {provider: aws, region: eu-west-1, account: {uid: "000000000000", name: sample-production}}
+    cloud: {provider: aws, region: eu-west-1, account: {uid: sample-000000000000, name: sample-production}}
 
 zap:
   "@programName": ZAP

@@ -30,6 +30,7 @@ import tools.jackson.databind.JsonNode;
 /** A load takes seconds, so each test checks several things about one. */
 class SampleDataTest {
     private static final String SHOP = "repository=acme/shop&branch=main";
+    private static final String SAMPLE_ACCOUNT = "sample-000000000000";
     private static final String INVESTIGATIONS = "/manager/threat-investigations";
 
     private final Client admin = Server.newTenant();
@@ -69,6 +70,14 @@ class SampleDataTest {
                 .isBefore(Instant.now().minus(Duration.ofDays(16)));
         assertThat(browser.open("/app/missing").text(".sample-banner")).contains("Sample data", "Remove");
         admin.upload("repository=sample/payments", Sarif.of().bytes()).refused(400, "is sample data");
+
+        Shown cloud = browser.open("/app/cloud");
+        assertThat(cloud.text("tbody")).contains("sample-production", "checks failed");
+        Shown account = browser.open(cloud.html().select("tbody a").attr("href"));
+        assertThat(account.html().select("tbody tr")).hasSize(5);
+        assertThat(account.text("main")).doesNotContain("Delete", "Upload an inventory");
+        browser.postAsScript("/app/cloud/account/delete", "accountId=" + SAMPLE_ACCOUNT, HttpBrowser.FORM)
+                .refused(409, "is sample data");
 
         // The sample's team is kept, because it now owns real code.
         admin.post("/admin/repositories", Map.of("name", "acme/shop", "teamIds", List.of("sample-data")))
@@ -116,6 +125,12 @@ class SampleDataTest {
                             Map.of("title", "Threat", "affectedPackages", List.of(Map.of("name", "pkg:npm/other"))))
                     .ok();
             tracker.connect(admin);
+            // A real account may have any id, even that of the sample's.
+            browser.postAsScript(
+                            "/app/cloud/inventory?provider=K8S&accountName=Real&accountId=" + SAMPLE_ACCOUNT,
+                            "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n",
+                            "application/octet-stream")
+                    .isSignedIn();
             admin.post("/admin/teams", Map.of("name", "Idle")).ok();
             String ofTeam = admin.post(
                             "/admin/webhooks",
@@ -184,6 +199,9 @@ class SampleDataTest {
             assertThat(admin.get("/events?fromTime=" + lastEvent).ok().get("events"))
                     .isEmpty();
             assertThat(realAnswers()).containsAll(answers);
+            assertThat(browser.open("/app/cloud").text("tbody"))
+                    .contains("Real")
+                    .doesNotContain("sample-production");
             assertThat(tracker.issues()).isEmpty();
             assertThat(receiver.received()).isEmpty();
 
@@ -236,6 +254,52 @@ class SampleDataTest {
 
         assertThat(home.path()).isEqualTo("/app/start");
         assertThat(rows()).containsExactlyInAnyOrderElementsOf(before);
+    }
+
+    @Test
+    void whatNamedItsRepositoriesStillWorksAndGainsNothing() {
+        String shop = admin.imports(SHOP, Sarif.of(Hit.of("sqli", "app.py", 3, "run(query)")))
+                .get("repositoryId")
+                .asString();
+        Shown loading = browser.submit(browser.open("/app/start"), "/app/start/sample");
+        String payments = Server.shared()
+                .sql("select id from repository where is_sample and name like '%payments' and tenant_id = '"
+                        + admin.tenantId() + "'")
+                .get(0);
+        Client token =
+                admin.withAccount(Map.of("name", "ci", "scopes", List.of("admin"), "repositoryIds", List.of(payments)));
+        String applications = "/dast/pentest/applications";
+        String application = applications + "/"
+                + admin.post(
+                                applications,
+                                Map.of(
+                                        "targets",
+                                        List.of(Map.of("host", "shop.example")),
+                                        "repositoryIds",
+                                        List.of(shop, payments)))
+                        .okString("/application/id");
+        browser.submit(loading, "/app/start/sample/remove");
+        admin.imports("repository=sample/payments&branch=main", Sarif.of(Hit.of("sqli", "app.py", 3, "run(query)")));
+
+        for (String path : List.of(
+                "/findings",
+                "/findings/facets?by=repository",
+                "/events",
+                "/imports",
+                "/imports/streams",
+                "/admin/repositories",
+                "/admin/metrics",
+                applications)) {
+            assertThat(token.get(path).ok().toString()).doesNotContain("shop", "payments", "app.py");
+        }
+        assertThat(token.upload(SHOP, Sarif.of().bytes()).status()).isIn(403, 404);
+        assertThat(token.upload("repository=sample/payments", Sarif.of().bytes())
+                        .status())
+                .isIn(403, 404);
+        assertThat(browser.open("/app/settings/tokens").text("tbody")).contains("Only in a removed repository");
+        JsonNode linked = admin.get(application).ok().at("/application/repositoryIds");
+        assertThat(linked).extracting(JsonNode::asString).containsExactly(shop);
+        admin.put(application, Map.of("repositoryIds", linked)).ok();
     }
 
     @Test

@@ -5,6 +5,7 @@ import com.google.common.collect.MultimapBuilder;
 import dev.merlon.catalog.RepositorySummary;
 import dev.merlon.domain.Ids;
 import dev.merlon.infra.errors.MerlonException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +35,17 @@ public final class RepositoryChoices {
 
     public List<String> namesOf(Collection<?> ids) {
         return ids.stream().map(this::nameOf).toList();
+    }
+
+    /** Names the repositories for a reader. Those of sample data that was removed have no name, and are counted. */
+    public String describe(Collection<?> ids) {
+        List<String> parts = new ArrayList<>(namesOf(
+                ids.stream().filter(id -> namesById.containsKey(id.toString())).toList()));
+        if (parts.size() < ids.size()) {
+            int removed = ids.size() - parts.size();
+            parts.add(removed == 1 ? "a removed repository" : removed + " removed repositories");
+        }
+        return String.join(", ", parts);
     }
 
     public List<String> suggestions() {
