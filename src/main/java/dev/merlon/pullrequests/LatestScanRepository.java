@@ -6,8 +6,11 @@ import dev.merlon.identity.AccessScope;
 import dev.merlon.imports.PullRequestScanned;
 import dev.merlon.imports.ScanProblem;
 import dev.merlon.imports.request.ImportContext;
+import dev.merlon.infra.paging.Page;
+import dev.merlon.infra.paging.PageRequest;
 import dev.merlon.infra.sql.Columns;
 import dev.merlon.infra.sql.Conditions;
+import dev.merlon.leaks.PullRequestRef;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -111,8 +114,40 @@ class LatestScanRepository {
     }
 
     /** Finds the pull requests that have been scanned since then and are not known to be merged, the latest scan first. */
-    List<Scanned> findScannedSince(Instant since, AccessScope access) {
-        Conditions where = new Conditions()
+    Page<Scanned> findScannedSince(Instant since, AccessScope access, PageRequest page) {
+        Conditions having = new Conditions();
+        String after = page.after();
+        if (after != null) {
+            String[] key = after.split(" ", 3);
+            having.and("(max(imported_at), stored.repository_id, stored.pull_request) < (%s, %s, %s)"
+                    .formatted(
+                            having.bind(Columns.timestamp(Instant.parse(key[0]))),
+                            having.bind(UUID.fromString(key[1])),
+                            having.bind(key[2])));
+        }
+        return page.toPage(
+                findScanned(since, access, having, page.rowsToFetch()),
+                last -> last.scannedAt() + " " + last.repositoryId() + " " + last.number());
+    }
+
+    /** Finds the first pull requests of {@link #findScannedSince} that have a problem, or are among the given ones. */
+    List<Scanned> findWithProblemOrAmong(
+            Instant since, AccessScope access, Collection<PullRequestRef> pullRequests, int limit) {
+        Conditions having = new Conditions();
+        having.and(
+                "bool_or(problem is not null) or (stored.repository_id, stored.pull_request) in (select * from unnest(%s, %s))"
+                        .formatted(
+                                having.bind(pullRequests.stream()
+                                        .map(PullRequestRef::repositoryId)
+                                        .toArray(UUID[]::new)),
+                                having.bind(pullRequests.stream()
+                                        .map(PullRequestRef::number)
+                                        .toArray(String[]::new))));
+        return findScanned(since, access, having, limit);
+    }
+
+    private List<Scanned> findScanned(Instant since, AccessScope access, Conditions having, int limit) {
+        Conditions where = having.sibling()
                 .and("not is_merged and retired_for is null and imported_at > ?", Columns.timestamp(since));
         AccessScopeSql.restrict(where, access, "stored.repository_id");
         return jdbc.sql("""
@@ -123,7 +158,8 @@ class LatestScanRepository {
                 cross join lateral (select * from pull_request_scan where check_id = stored.id offset 0) scan
                 left join lateral (
                     select branch, retired_for from scan_stream_view where id = scan.stream_id offset 0) stream on true
-                where %s group by 1, 2 order by scanned_at desc, 1, 2""".formatted(where))
+                where %s group by 1, 2 having %s
+                order by scanned_at desc, 1 desc, 2 desc limit %s""".formatted(where, having, where.bind(limit)))
                 .params(where.parameters())
                 .query((row, index) -> new Scanned(
                         row.getObject("repository_id", UUID.class),

@@ -21,6 +21,7 @@ import dev.merlon.pullrequests.CheckSummarizer.Visibility;
 import dev.merlon.pullrequests.LatestScanRepository.Scanned;
 import dev.merlon.pullrequests.PullRequestVerdict.State;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -93,11 +94,7 @@ public class PullRequestService {
 
     /** Lists the pull requests of the last 30 days that are not known to be merged, the latest scan first. */
     public Page<ScannedPullRequest> list(AccessScope access, PageRequest page) {
-        List<Scanned> all = findRecent(access);
-        int start = page.after() == null ? 0 : Integer.parseInt(page.after());
-        Page<Scanned> rows = page.toPage(
-                all.stream().skip(start).limit(page.rowsToFetch()).toList(),
-                last -> Integer.toString(start + page.limit()));
+        Page<Scanned> rows = latestScans.findScannedSince(oldestListed(), access, page);
         Set<PullRequestRef> withFindings =
                 metrics.findPullRequestsWithOpenFindings(new AccessScope(access.repositoryIds(), false));
         Map<UUID, Repository> byId = repositoriesOf(rows.items());
@@ -111,15 +108,11 @@ public class PullRequestService {
      * It looks at the latest 50 that have either a failed scan or an open finding.
      */
     public List<ScannedPullRequest> findBlocked(AccessScope access, int limit) {
-        List<Scanned> recent = findRecent(access);
-        if (recent.isEmpty()) {
+        List<Scanned> candidates = latestScans.findWithProblemOrAmong(
+                oldestListed(), access, metrics.findPullRequestsWithOpenFindings(access), MAX_EVALUATED);
+        if (candidates.isEmpty()) {
             return List.of();
         }
-        Set<PullRequestRef> withFindings = metrics.findPullRequestsWithOpenFindings(access);
-        List<Scanned> candidates = recent.stream()
-                .filter(row -> mayBeBlocked(row, withFindings))
-                .limit(MAX_EVALUATED)
-                .toList();
         Map<UUID, Repository> byId = repositoriesOf(candidates);
         Policy defaults = policies.defaults();
         return candidates.stream()
@@ -129,8 +122,8 @@ public class PullRequestService {
                 .toList();
     }
 
-    private List<Scanned> findRecent(AccessScope access) {
-        return latestScans.findScannedSince(clock.instant().minus(ScanStreamService.MAX_PULL_REQUEST_IDLE), access);
+    private Instant oldestListed() {
+        return clock.instant().minus(ScanStreamService.MAX_PULL_REQUEST_IDLE);
     }
 
     private Map<UUID, Repository> repositoriesOf(List<Scanned> rows) {
