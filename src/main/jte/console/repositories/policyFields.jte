@@ -1,6 +1,6 @@
-@import dev.merlon.catalog.LicensePolicy
 @import dev.merlon.catalog.Policy
 @import dev.merlon.console.Option
+@import dev.merlon.console.PolicyFields
 @import dev.merlon.console.repositories.RepositoryPolicyForm
 @import dev.merlon.domain.Severity
 @import java.util.List
@@ -9,15 +9,15 @@
 @param boolean isEditable
 !{List<Option> severities = Option.of(Severity.values());}
 !{List<Option> yesOrNo = RepositoryPolicyForm.YES_OR_NO;}
-!{LicensePolicy licenses = own.licensePolicy();}
 <section class="card stack" aria-labelledby="gates">
   <h2 id="gates">Gates and approvals</h2>
   <div class="field-row">
-    @template.console.component.select(name = "failOn", label = "Fail a scan from", options = severities, value = own.failOn(),
+    @template.console.component.select(name = "failOn", label = "Fail a scan for", options = PolicyFields.thresholds(own.failOn()), value = own.failOn(),
         none = RepositoryPolicyForm.inherited(defaults.failOn()))
-    @template.console.component.select(name = "allowlistApprovalFrom", label = "Developers need approval from", options = severities,
+    @template.console.component.select(name = "allowlistApprovalFrom", label = "A developer needs approval for",
+        options = PolicyFields.thresholds(own.allowlistApprovalFrom()),
         value = own.allowlistApprovalFrom(), none = RepositoryPolicyForm.inherited(defaults.allowlistApprovalFrom()))
-    @template.console.component.field(name = "allowlistMaxDays", label = "Longest allowlist (days)", type = "number", value = own.allowlistMaxDays(),
+    @template.console.component.field(name = "allowlistMaxDays", label = "Longest term of an allowlist (days)", type = "number", value = own.allowlistMaxDays(),
         placeholder = RepositoryPolicyForm.inherited(defaults.allowlistMaxDays()))
   </div>
   <div class="field-row">
@@ -55,13 +55,5 @@
 <section class="card stack" aria-labelledby="licences">
   <h2 id="licences">Licences</h2>
   @template.console.component.checkbox(name = "hasLicenses", label = "Use these instead of the default licence rules", isChecked = own.licenses() != null)
-  <div class="field-row">
-    @template.console.component.textArea(name = "deny", label = "Denied", value = RepositoryPolicyForm.lines(licenses.deny()), isCode = true, hint = "One SPDX id on each line.")
-    @template.console.component.textArea(name = "allow", label = "Allowed", value = RepositoryPolicyForm.lines(licenses.allow()), isCode = true,
-        hint = "If you list any, no others are.")
-    @template.console.component.select(name = "denyUnknown", label = "Deny unknown licences", none = "If allowed ones are listed", options = yesOrNo,
-        value = licenses.denyUnknown())
-    @template.console.component.select(name = "ignoreDevelopment", label = "Skip development packages", none = "No", options = yesOrNo.subList(0, 1),
-        value = licenses.ignoreDevelopment())
-  </div>
+  @template.console.component.licenceFields(licenses = own.licensePolicy())
 </section>

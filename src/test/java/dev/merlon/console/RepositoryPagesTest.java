@@ -127,6 +127,21 @@ class RepositoryPagesTest {
     }
 
     @Test
+    void aScanBetweenTwoPagesOfPullRequestsRepeatsAndSkipsNone() {
+        IntStream.rangeClosed(1, 22).forEach(number -> estate.scanPullRequest(number));
+        HttpBrowser user = HttpBrowser.as(admin, "security");
+
+        Shown first = user.open(shop + "/pull-requests");
+        estate.scanPullRequest(23);
+        Shown second = user.load(first.html().select(".more button").attr("hx-get"));
+
+        assertThat(first.html().select("tbody tr")).hasSize(20);
+        assertThat(second.html().select("tbody tr"))
+                .extracting(row -> row.text().split(" ", 2)[0])
+                .containsExactly("#2", "#1");
+    }
+
+    @Test
     void aFailedScanBlocksAPullRequestThatHasNoFindings() {
         admin.imports("repository=acme/shop&pullRequest=3", Sarif.of().failed());
         HttpBrowser developer = HttpBrowser.as(admin, "developer", estate.pay);
@@ -212,6 +227,7 @@ class RepositoryPagesTest {
         HttpBrowser user = HttpBrowser.as(admin, "admin");
         String path = shop + "/policy";
         Shown form = user.open(path);
+        assertThat(form.text("main")).contains("Default: Low or worse", "Default: Nothing");
         PageChecks.offersNoChange(HttpBrowser.as(admin, "auditor").open(path).isSignedIn());
 
         user.submit(form, path, "ignore0.path", "pay/", "ignore0.reason", "Sandbox")
@@ -236,6 +252,29 @@ class RepositoryPagesTest {
 
         user.submit(form, path, "ignore0.path", "", "ignore0.reason", "").isSignedIn();
         assertThat(admin.ids("status=open&ruleId=old-flaw")).hasSize(1);
+    }
+
+    @Test
+    void aRepositorysLicenceRulesAreEnteredAndStoredAsTheDefaultOnesAre() {
+        HttpBrowser user = HttpBrowser.as(admin, "admin");
+        for (String path : List.of("/app/settings/licences", shop + "/policy")) {
+            user.submit(
+                            user.open(path),
+                            path,
+                            "hasLicenses",
+                            "true",
+                            "deny",
+                            "AGPL-3.0-only",
+                            "ignoreDevelopment",
+                            "true")
+                    .isSignedIn();
+            assertThat(user.open(path).html().select("[type=checkbox][name=ignoreDevelopment][checked]"))
+                    .hasSize(1);
+        }
+
+        JsonNode own = admin.get("/admin/repositories/" + estate.shop).ok().at("/repository/policyOverride/licenses");
+        assertThat(own.toString()).contains("AGPL-3.0-only");
+        assertThat(own).isEqualTo(admin.get("/admin/policy").ok().findValue("licenses"));
     }
 
     private List<String> blockedFor(HttpBrowser user) {

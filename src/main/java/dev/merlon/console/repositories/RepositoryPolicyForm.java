@@ -2,13 +2,11 @@ package dev.merlon.console.repositories;
 
 import dev.merlon.catalog.LicensePolicy;
 import dev.merlon.catalog.Policy;
-import dev.merlon.console.Display;
 import dev.merlon.console.Form;
 import dev.merlon.console.Option;
-import dev.merlon.domain.Kind;
+import dev.merlon.console.PolicyFields;
 import dev.merlon.domain.Severity;
 import dev.merlon.infra.errors.MerlonException;
-import dev.merlon.infra.errors.Validate;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -21,37 +19,28 @@ public final class RepositoryPolicyForm {
 
     private RepositoryPolicyForm() {}
 
-    /** Returns the label of the choice that keeps the default, such as "Default: High". */
-    public static String inherited(@Nullable Object value) {
-        return "Default: "
-                + (value instanceof Enum<?> constant
-                        ? Display.label(constant)
-                        : value instanceof Boolean isOn ? (isOn ? "Yes" : "No") : Objects.toString(value, "None"));
+    /** Returns the label of the choice that keeps the default, such as "Default: High or worse". */
+    public static String inherited(@Nullable Severity threshold) {
+        return "Default: " + (threshold == null ? "Nothing" : PolicyFields.thresholdLabel(threshold));
     }
 
-    public static String lines(@Nullable List<String> entries) {
-        return entries == null ? "" : String.join("\n", entries);
+    public static String inherited(@Nullable Integer limit) {
+        return "Default: " + Objects.toString(limit, "No limit");
+    }
+
+    public static String inherited(boolean isOn) {
+        return "Default: " + (isOn ? "Yes" : "No");
     }
 
     /** The stored policy says how many rows the form had. */
     static Policy read(Form form, Policy stored) {
         List<Policy.IgnoreRule> ignoreRules = filledRows(form, "ignore")
-                .map(row -> new Policy.IgnoreRule(
-                        form.choice(row + "kind", Kind.class),
-                        form.optional(row + "rule"),
-                        form.optional(row + "path"),
-                        form.text(row + "reason")))
+                .map(row -> PolicyFields.readIgnoreRule(form, row))
                 .toList();
         List<Policy.SeverityRule> severityRules = filledRows(form, "severity")
-                .map(row -> new Policy.SeverityRule(
-                        form.choice(row + "kind", Kind.class),
-                        form.optional(row + "rule"),
-                        form.optional(row + "path"),
-                        form.choice(row + "severity", Severity.class),
-                        form.optional(row + "reason")))
+                .map(row -> PolicyFields.readSeverityRule(form, row))
                 .toList();
-        LicensePolicy licenses = new LicensePolicy(
-                form.lines("allow"), form.lines("deny"), flag(form, "denyUnknown"), flag(form, "ignoreDevelopment"));
+        LicensePolicy licenses = PolicyFields.readLicenses(form, stored.licensePolicy());
         return new Policy(
                 form.choice("failOn", Severity.class),
                 isOwn(form, "hasIgnoreRules", "ignore rules", stored.ignoreRules() == null && !ignoreRules.isEmpty())
@@ -64,11 +53,11 @@ public final class RepositoryPolicyForm {
                                 stored.severityRules() == null && !severityRules.isEmpty())
                         ? severityRules
                         : null,
-                flag(form, "allowlistByPullRequest"),
-                flag(form, "allowlistByModel"),
+                PolicyFields.readYesOrNo(form, "allowlistByPullRequest"),
+                PolicyFields.readYesOrNo(form, "allowlistByModel"),
                 form.choice("allowlistApprovalFrom", Severity.class),
                 form.number("allowlistMaxDays"),
-                flag(form, "pullRequestChecks"),
+                PolicyFields.readYesOrNo(form, "pullRequestChecks"),
                 isOwn(form, "hasLicenses", "licence rules", stored.licenses() == null && licenses.hasRules())
                         ? licenses
                         : null);
@@ -90,10 +79,5 @@ public final class RepositoryPolicyForm {
                 .mapToObj(index -> list + index + ".")
                 .filter(row -> Stream.of("kind", "rule", "path", "severity", "reason")
                         .anyMatch(field -> form.optional(row + field) != null));
-    }
-
-    private static @Nullable Boolean flag(Form form, String name) {
-        String text = form.optional(name);
-        return text == null ? null : Validate.choice(name, text, List.of(true, false));
     }
 }

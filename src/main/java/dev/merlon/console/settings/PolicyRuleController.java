@@ -10,7 +10,7 @@ import dev.merlon.catalog.Policy.SeverityRule;
 import dev.merlon.catalog.PolicyService;
 import dev.merlon.console.Form;
 import dev.merlon.console.Pages;
-import dev.merlon.domain.Kind;
+import dev.merlon.console.PolicyFields;
 import dev.merlon.domain.Severity;
 import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
@@ -60,8 +60,7 @@ class PolicyRuleController {
     @Requires(Permission.ADMIN)
     @Audited("replace-policy")
     View saveIgnoreRule(@PathVariable String key, Form form, Caller caller) {
-        IgnoreRule rule = new IgnoreRule(
-                form.choice("kind", Kind.class), form.optional("rule"), form.optional("path"), form.text("reason"));
+        IgnoreRule rule = PolicyFields.readIgnoreRule(form, "");
         return changeIgnoreRules(rules -> ListEntries.put(rules, key, rule), "saved", caller);
     }
 
@@ -84,12 +83,7 @@ class PolicyRuleController {
     @Requires(Permission.ADMIN)
     @Audited("replace-policy")
     View saveSeverityRule(@PathVariable String key, Form form, Caller caller) {
-        SeverityRule rule = new SeverityRule(
-                form.choice("kind", Kind.class),
-                form.optional("rule"),
-                form.optional("path"),
-                form.choice("severity", Severity.class),
-                form.optional("reason"));
+        SeverityRule rule = PolicyFields.readSeverityRule(form, "");
         return changeSeverityRules(rules -> ListEntries.put(rules, key, rule), "saved", caller);
     }
 

@@ -6,14 +6,12 @@ import dev.merlon.catalog.Policy;
 import dev.merlon.catalog.PolicyService;
 import dev.merlon.console.Form;
 import dev.merlon.console.Pages;
+import dev.merlon.console.PolicyFields;
 import dev.merlon.domain.Severity;
 import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
-import dev.merlon.infra.errors.Validate;
-import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -51,11 +49,12 @@ class PolicySettingsController {
                             form.choice("failOn", Severity.class),
                             stored.ignoreRules(),
                             stored.severityRules(),
-                            flag(form.isChecked("allowlistByPullRequest"), stored.allowlistByPullRequest(), false),
-                            flag(form.isChecked("allowlistByModel"), stored.allowlistByModel(), false),
+                            PolicyFields.readBox(
+                                    form, "allowlistByPullRequest", stored.allowlistByPullRequest(), false),
+                            PolicyFields.readBox(form, "allowlistByModel", stored.allowlistByModel(), false),
                             form.choice("allowlistApprovalFrom", Severity.class),
                             form.number("allowlistMaxDays"),
-                            flag(form.isChecked("pullRequestChecks"), stored.pullRequestChecks(), true),
+                            PolicyFields.readBox(form, "pullRequestChecks", stored.pullRequestChecks(), true),
                             stored.licenses());
                 },
                 caller);
@@ -78,14 +77,7 @@ class PolicySettingsController {
                 stored -> {
                     LicensePolicy old = stored.licensePolicy();
                     form.requireUnchanged(old);
-                    String denyUnknown = form.optional("denyUnknown");
-                    LicensePolicy licenses = new LicensePolicy(
-                            linesOrNull(form, "allow"),
-                            linesOrNull(form, "deny"),
-                            denyUnknown == null
-                                    ? null
-                                    : Validate.choice("denyUnknown", denyUnknown, List.of(true, false)),
-                            flag(form.isChecked("ignoreDevelopment"), old.ignoreDevelopment(), false));
+                    LicensePolicy licenses = PolicyFields.readLicenses(form, old);
                     return new Policy(null, null, null, null, null, null, null, null, licenses).withDefaults(stored);
                 },
                 caller);
@@ -104,14 +96,5 @@ class PolicySettingsController {
                 policy.allowlistMaxDays(),
                 policy.pullRequestChecks(),
                 null);
-    }
-
-    /** A flag that was never set stays so while its box shows the default. */
-    private static @Nullable Boolean flag(boolean isChecked, @Nullable Boolean stored, boolean byDefault) {
-        return (stored == null && isChecked == byDefault) ? null : isChecked;
-    }
-
-    private static @Nullable List<String> linesOrNull(Form form, String name) {
-        return form.lines(name).isEmpty() ? null : form.lines(name);
     }
 }

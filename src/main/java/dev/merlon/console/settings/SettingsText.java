@@ -2,7 +2,6 @@ package dev.merlon.console.settings;
 
 import dev.merlon.console.Display;
 import dev.merlon.console.Option;
-import dev.merlon.domain.Severity;
 import dev.merlon.findings.PriorityLabel;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.Role;
@@ -59,16 +58,6 @@ public final class SettingsText {
 
     public static String permissions(Collection<Permission> held) {
         return held.stream().map(SettingsText::label).collect(Collectors.joining(", "));
-    }
-
-    /** The choices for a setting that applies from some severity upwards. */
-    public static List<Option> thresholds(@Nullable Severity stored) {
-        return Stream.of(Severity.values())
-                .filter(severity -> severity != Severity.UNKNOWN || severity == stored)
-                .map(severity -> new Option(
-                        severity.toString(),
-                        Display.label(severity) + (severity == Severity.CRITICAL ? "" : " or worse")))
-                .toList();
     }
 
     /** The priorities that findings can have, and any other that is stored. */
