@@ -1,5 +1,7 @@
 package dev.merlon.inventory;
 
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import dev.merlon.catalog.AccessScopeSql;
 import dev.merlon.identity.AccessScope;
 import dev.merlon.infra.sql.Columns;
@@ -29,16 +31,42 @@ public class InventoryCoverageRepository {
             String image,
             Set<String> ecosystems,
             Set<String> withoutSources,
-            boolean isSample) {}
-
-    private final JdbcClient jdbc;
-
-    InventoryCoverageRepository(JdbcClient jdbc) {
-        this.jdbc = jdbc;
+            boolean isSample) {
+        private Target limitedTo(Set<String> visible) {
+            return new Target(
+                    repositoryId,
+                    repositoryName,
+                    image,
+                    Set.copyOf(Sets.intersection(ecosystems, visible)),
+                    Set.copyOf(Sets.intersection(withoutSources, visible)),
+                    isSample);
+        }
     }
 
-    /** Finds the repositories that are not archived, and the images without a repository that are still scanned. */
+    private final JdbcClient jdbc;
+    private final OccurrenceRepository occurrences;
+
+    InventoryCoverageRepository(JdbcClient jdbc, OccurrenceRepository occurrences) {
+        this.jdbc = jdbc;
+        this.occurrences = occurrences;
+    }
+
+    /**
+     * Finds the repositories that are not archived, and the images without a repository that are still scanned. For a caller
+     * who is limited to teams, they have only the ecosystems of those teams' packages.
+     */
     public List<Target> findTargets(AccessScope access) {
+        List<Target> targets = findWholeTargets(access);
+        if (access.teamLimit() == null) {
+            return targets;
+        }
+        SetMultimap<String, String> owned = occurrences.findEcosystems(access);
+        return targets.stream()
+                .map(target -> target.limitedTo(owned.get(target.repositoryId())))
+                .toList();
+    }
+
+    private List<Target> findWholeTargets(AccessScope access) {
         Conditions where = new Conditions();
         AccessScopeSql.restrict(where, access, "repository_id");
         // The recursion steps through the index from one ecosystem to the next, and so reads no other package.

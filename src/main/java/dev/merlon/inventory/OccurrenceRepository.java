@@ -1,5 +1,7 @@
 package dev.merlon.inventory;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.merlon.catalog.AccessScopeSql;
 import dev.merlon.catalog.LicensePolicy;
 import dev.merlon.catalog.PolicyService;
@@ -126,6 +128,17 @@ class OccurrenceRepository {
                         names.stream().map(PackageName::ecosystem).distinct().toList());
         PackageOwners owners = restrictToScope(where, access);
         return read(where, owners, Integer.MAX_VALUE);
+    }
+
+    /** Finds the ecosystems of the current packages in the scope, by the id of their repository. */
+    SetMultimap<String, String> findEcosystems(AccessScope access) {
+        Conditions where = new Conditions().and("removed_at is null and repository_id is not null");
+        restrictToScope(where, access);
+        SetMultimap<String, String> ecosystems = HashMultimap.create();
+        jdbc.sql("select distinct repository_id, ecosystem from package_history where " + where)
+                .params(where.parameters())
+                .query((RowCallbackHandler) row -> ecosystems.put(row.getString(1), row.getString(2)));
+        return ecosystems;
     }
 
     Map<String, Instant> findInventoryStarts(List<PackageOccurrence> occurrences) {

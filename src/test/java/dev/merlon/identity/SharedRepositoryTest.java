@@ -17,6 +17,7 @@ import dev.merlon.testing.StrictNode;
 import dev.merlon.testing.TestResponse;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -246,6 +247,44 @@ class SharedRepositoryTest {
         admin.put("/admin/repositories/" + repository + "/codeowners", "* @acme/shop")
                 .ok();
         assertThat(developer.all("/classifier/deps", "dependencies")).hasSize(4);
+    }
+
+    @Test
+    void anInvestigationGoesByTheTeamsOwnPackages() {
+        String report = """
+            {"SchemaVersion": 2, "ArtifactName": ".", "ArtifactType": "filesystem", "Results": [
+              {"Target": "shop/package-lock.json", "Class": "lang-pkgs", "Type": "npm",
+               "Packages": [{"Name": "cart", "Version": "1.0.0"}]},
+              {"Target": "bank/package-lock.json", "Class": "lang-pkgs", "Type": "npm",
+               "Packages": [{"Name": "cart", "Version": "7.7.7"}, {"Name": "vault", "Version": "1.0.0"}]},
+              {"Target": "bank/requirements.txt", "Class": "lang-pkgs", "Type": "pip",
+               "Packages": [{"Name": "ledger", "Version": "1.0.0"}]}]}""";
+        admin.upload("repository=acme/mono&branch=main", report.getBytes(UTF_8)).ok();
+        String shared = investigate("pkg:npm/cart");
+        String ofBank = investigate("pkg:npm/vault");
+
+        assertThat(admin.get(shared).text()).contains("7.7.7");
+        assertThat(developer.get(shared).ok().toString()).contains("1.0.0").doesNotContain("7.7.7", "bank");
+        developer.get(ofBank).refused(404);
+
+        // Only the other team's packages show that Python is scanned here, so they clear the repository only for the
+        // admin.
+        admin.upload(
+                        "repository=acme/mono&branch=main",
+                        report.replace("cart", "basket").getBytes(UTF_8))
+                .ok();
+        String withPython = investigate("pkg:npm/cart", "pkg:pypi/absent");
+        assertThat(admin.get(withPython).ok().toString()).doesNotContain("no packages of pypi");
+        assertThat(developer.get(withPython).ok().toString()).contains("no packages of pypi");
+    }
+
+    private String investigate(String... packages) {
+        String path = "/manager/threat-investigations";
+        List<Map<String, String>> affected =
+                Stream.of(packages).map(name -> Map.of("name", name)).toList();
+        return path + "/"
+                + admin.post(path, Map.of("title", "Threat", "affectedPackages", affected))
+                        .okString("/threatInvestigation/id");
     }
 
     @Test
