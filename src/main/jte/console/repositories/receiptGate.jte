@@ -5,7 +5,7 @@
   <header class="card-header">
     <div>
       <h2 id="gate">Gate</h2>
-      <p class="muted small-text">As it stood at this import. ${gate.reason()}</p>
+      <p class="muted small-text">At this import: ${gate.reason()}</p>
     </div>
     <span class="badge ${gate.passed() ? "success" : "danger"}">${gate.passed() ? "Passed" : "Failed"}</span>
   </header>

@@ -71,7 +71,12 @@ public final class Display {
 
     /** Services word their errors for the API: in lower case, without a full stop, and at times with a route to call. */
     public static String sentence(MerlonException error) {
-        return StringUtils.capitalize(ROUTE_TO_CALL.matcher(error.getMessage()).replaceFirst("")) + ".";
+        return sentence(ROUTE_TO_CALL.matcher(error.getMessage()).replaceFirst(""));
+    }
+
+    /** Gives a service's message a capital and a full stop. */
+    public static String sentence(String message) {
+        return StringUtils.capitalize(message) + (message.endsWith(".") ? "" : ".");
     }
 
     /** Joins the parts that have text, as in "acme/shop · main". */

@@ -91,7 +91,7 @@ final class ClearingRules {
         String reason = switch (match) {
             case OUTSIDE ->
                 "it lists " + what
-                        + ", which no finding flags and which is not known to have the fix; give affectedPackages with the affected range";
+                        + ", which no finding flags and which is not known to have the fix; open an investigation that names the affected versions";
             case UNKNOWN ->
                 "it lists " + what + " without a version that can be compared, or in an unchecked ecosystem or release";
             default -> "it lists the constraint " + what + ", which admits both affected and other versions";
@@ -121,7 +121,8 @@ final class ClearingRules {
             String ids = String.join(", ", terms.unknownIds());
             report.accept(
                     Cause.UNKNOWN_ADVISORY,
-                    "no loaded advisory and no finding says which packages " + ids + " affects; give affectedPackages");
+                    "no loaded advisory and no finding says which packages " + ids
+                            + " affects; open an investigation that names them");
         } else if (listed.isEmpty()) {
             report.accept(Cause.NO_INVENTORY, "it has no package inventory; import an SBOM");
         } else if (!missing.isEmpty()) {
