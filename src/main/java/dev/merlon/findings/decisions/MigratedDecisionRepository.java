@@ -108,7 +108,7 @@ class MigratedDecisionRepository {
      * Copies allowlists to the findings and advisories that have none, and returns those findings. One that was made in
      * Merlon keeps the rating that its decider saw.
      */
-    List<UUID> copy(List<AllowlistCopy> copies) {
+    List<UUID> copy(List<DecisionCopy> copies) {
         String columns = """
                 id, created_at, expires_at, type, reason, justification, advisory, ref, decider_id, decider_name,
                 approver_id, approver_name, is_reviewed, is_migrated""";

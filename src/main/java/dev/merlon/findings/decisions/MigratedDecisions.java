@@ -47,6 +47,7 @@ public class MigratedDecisions {
     public record Comment(UUID findingId, @Nullable String advisory, String text) {}
 
     private final MigratedDecisionRepository repository;
+    private final MergedFieldRepository fields;
     private final DecisionRepository decisions;
     private final ExceptionRules rules;
     private final AllowlistExpiryJob expiry;
@@ -55,12 +56,14 @@ public class MigratedDecisions {
 
     MigratedDecisions(
             MigratedDecisionRepository repository,
+            MergedFieldRepository fields,
             DecisionRepository decisions,
             ExceptionRules rules,
             AllowlistExpiryJob expiry,
             EventLog events,
             Clock clock) {
         this.repository = repository;
+        this.fields = fields;
         this.decisions = decisions;
         this.rules = rules;
         this.expiry = expiry;
@@ -109,14 +112,15 @@ public class MigratedDecisions {
                 actor);
     }
 
-    /** Copies allowlists with their deciders and terms. They have passed the rules, and the flaw is the same. */
-    public void copy(List<AllowlistCopy> copies) {
+    /** Copies decisions with their deciders and terms. They have passed the rules, and the flaw is the same. */
+    public void copy(List<DecisionCopy> copies) {
         SetMultimap<UUID, String> decided = repository.findDecidedInMerlon(
-                copies.stream().map(AllowlistCopy::toId).toList());
+                copies.stream().map(DecisionCopy::toId).toList());
         List<UUID> changed = repository.copy(copies.stream()
                 .filter(copy -> !isDecided(decided.get(copy.toId()), copy.advisory()))
                 .toList());
-        decisions.markDecided(changed, clock.instant());
+        decisions.markDecided(
+                Stream.concat(changed.stream(), fields.copy(copies).stream()).toList(), clock.instant());
     }
 
     /**

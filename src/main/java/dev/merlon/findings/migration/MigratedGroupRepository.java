@@ -47,6 +47,7 @@ public class MigratedGroupRepository {
             Set<UUID> streamIds,
             boolean isOpen,
             boolean isAllowlisted,
+            boolean isOverridden,
             boolean isClosedByHand) {}
 
     private final JdbcClient jdbc;
@@ -78,7 +79,9 @@ public class MigratedGroupRepository {
                         select * from unnest(:keys) given
                         cross join lateral (
                             select * from migrated_group where repository_id = :repository and match_key = given offset 0) found
-                        cross join lateral (select kind, subject_id from finding where id = finding_id offset 0) finding
+                        cross join lateral (
+                            select kind, subject_id, num_nonnulls(severity_override, priority_override) > 0 as is_overridden
+                            from finding where id = finding_id offset 0) finding
                         cross join lateral (
                             select coalesce(array_agg(stream_id), '{}') as stream_ids,
                                    bool_or(presence <> 'GONE' or gone_at >= :closedSince) as is_open
@@ -104,6 +107,7 @@ public class MigratedGroupRepository {
                         Set.of((UUID[]) row.getArray("stream_ids").getArray()),
                         row.getBoolean("is_open"),
                         row.getBoolean("is_allowlisted"),
+                        row.getBoolean("is_overridden"),
                         row.getBoolean("is_closed_by_hand")))
                 .list();
     }

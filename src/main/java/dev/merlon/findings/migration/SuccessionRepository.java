@@ -17,6 +17,7 @@ class SuccessionRepository {
      *
      * @param packageKey empty unless the finding is an image
      * @param packageName the migrated package's name, as an image's rows write it
+     * @param isDecided whether it has an allowlist, or anyone has made another decision on its finding
      */
     record AdvisoryToCopy(
             Succession succession,
@@ -25,7 +26,7 @@ class SuccessionRepository {
             String packageName,
             List<String> ids,
             Instant firstSeenAt,
-            boolean isAllowlisted) {}
+            boolean isDecided) {}
 
     private final JdbcClient jdbc;
 
@@ -35,7 +36,8 @@ class SuccessionRepository {
 
     List<AdvisoryToCopy> findAdvisories(List<Succession> successions) {
         return SuccessionSql.bind(jdbc.sql("""
-                        select *, (select package_name from migrated_record where finding_id = migrated_id limit 1)
+                        select *, (select package_name from migrated_record where finding_id = migrated_id limit 1),
+                               (select decided_at is not null from finding where id = migrated_id) as has_decisions
                         from %s cross join lateral (
                             select * from finding_advisory where finding_id = migrated_id offset 0) advisory""".formatted(SuccessionSql.ROWS)), successions)
                 .query((row, index) -> new AdvisoryToCopy(
@@ -46,11 +48,11 @@ class SuccessionRepository {
                         requireNonNullElse(row.getString("package_name"), ""),
                         Columns.strings(row, "ids"),
                         Columns.instant(row, "first_seen_at"),
-                        row.getObject("allowlist_id") != null))
+                        row.getObject("allowlist_id") != null || row.getBoolean("has_decisions")))
                 .list();
     }
 
-    /** Copies the entries about allowlists and the comments, with their own times and actors. */
+    /** Copies the comments, and the entries about allowlists and about fields that were copied, with their times and actors. */
     void copyHistory(List<Succession> successions) {
         String columns = """
                 time, actor_id, batch_id, type, field, from_value, to_value, text, advisory, justification, expires_at,
@@ -63,7 +65,17 @@ class SuccessionRepository {
                                %1$s
                         from %2$s cross join lateral (
                             select * from finding_history
-                            where finding_id = migrated_id and type in ('ALLOWLIST', 'UNALLOWLIST', 'COMMENT') offset 0) entry
+                            where finding_id = migrated_id and (
+                                type in ('ALLOWLIST', 'UNALLOWLIST', 'COMMENT')
+                                or type in ('OVERRIDE', 'ASSIGN') and (
+                                    select case field
+                                        when 'assignee' then source.assignee = target.assignee
+                                        when 'userNotes' then source.user_notes = target.user_notes
+                                        when 'severityOverride' then source.severity_override = target.severity_override
+                                        when 'priorityOverride' then source.priority_override = target.priority_override end
+                                    from finding source, finding target
+                                    where source.id = migrated_id and target.id = successor_id))
+                            offset 0) entry
                         """.formatted(columns, SuccessionSql.ROWS)), successions)
                 .update();
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.merlon.domain.Kind;
 import dev.merlon.findings.advisories.AdvisoryBackfill;
-import dev.merlon.findings.decisions.AllowlistCopy;
+import dev.merlon.findings.decisions.DecisionCopy;
 import dev.merlon.findings.decisions.TriageService;
 import dev.merlon.findings.migration.MigratedReportRepository.Dated;
 import dev.merlon.findings.migration.SuccessionRepository.AdvisoryToCopy;
@@ -50,7 +50,7 @@ public class SuccessionService {
         this.triage = triage;
     }
 
-    /** Copies first-seen dates, allowlists and comments. The caller holds the locks, and refreshes the successors. */
+    /** Copies first-seen dates, decisions and comments. The caller holds the locks, and refreshes the successors. */
     public void handOn(List<Succession> successions) {
         Map<UUID, Dated> known = Maps.uniqueIndex(
                 findings.findDated(successions.stream()
@@ -62,20 +62,20 @@ public class SuccessionService {
         List<AdvisoryToCopy> toCopy = repository.findAdvisories(successions);
         List<AdvisoryBackfill.Row> rows = advisories.add(
                 toCopy.stream().map(each -> onSuccessor(each, known)).toList());
-        List<AllowlistCopy> copies = new ArrayList<>();
+        List<DecisionCopy> copies = new ArrayList<>();
         Set<Succession> withAdvisories = new HashSet<>();
         for (int index = 0; index < toCopy.size(); index++) {
             AdvisoryToCopy advisory = toCopy.get(index);
             Succession succession = advisory.succession();
             withAdvisories.add(succession);
-            if (advisory.isAllowlisted()) {
-                copies.add(new AllowlistCopy(
+            if (advisory.isDecided()) {
+                copies.add(new DecisionCopy(
                         succession.migratedId(), advisory.number(), succession.successorId(), rows.get(index)));
             }
         }
         successions.stream()
                 .filter(each -> !withAdvisories.contains(each))
-                .map(each -> new AllowlistCopy(each.migratedId(), null, each.successorId(), AdvisoryBackfill.Row.NONE))
+                .map(each -> new DecisionCopy(each.migratedId(), null, each.successorId(), AdvisoryBackfill.Row.NONE))
                 .forEach(copies::add);
 
         // This comes before the history is copied, since it asks the successor's own history whether anyone has

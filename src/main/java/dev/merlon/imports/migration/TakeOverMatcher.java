@@ -116,10 +116,10 @@ record TakeOverMatcher(
                 .toList();
     }
 
-    /** A pull request or another branch may have new code, which must not get an allowlist by a guess. */
+    /** A pull request or another branch may have new code, which must not get an allowlist or an override by a guess. */
     private boolean mayGuess(Waiting migrated, Set<UUID> streamsOnRef) {
         ImportContext context = target.context();
-        return !migrated.isAllowlisted()
+        return !(migrated.isAllowlisted() || migrated.isOverridden())
                 || (!context.isPullRequest()
                         && (context.ref().equals(context.defaultRef())
                                 || !Collections.disjoint(migrated.streamIds(), streamsOnRef)));
