@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param label names it to the user
  * @param groupKey equal for those that are one finding in Merlon. It may quote a secret, so only its hash is stored.
  * @param observation what the peer has kept of the scanner's result. Of a package or image, it has one advisory.
+ * @param isAtLastLine whether the peer has kept the last of the flagged lines, and not the first
  * @param firstSeenAt null if the export does not say
  * @param fixedAt null unless the peer has closed it
  * @param comments oldest first, each starting with its author and date
@@ -22,6 +23,7 @@ public record PeerFinding(
         PeerScan scan,
         String groupKey,
         Observation observation,
+        boolean isAtLastLine,
         @Nullable Instant firstSeenAt,
         @Nullable Instant fixedAt,
         @Nullable PeerDecision decision,

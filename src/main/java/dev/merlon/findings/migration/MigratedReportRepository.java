@@ -47,6 +47,7 @@ public class MigratedReportRepository {
             String ruleId,
             String path,
             int line,
+            int lastLine,
             String details,
             String evidence,
             long secretHash) {}
@@ -120,7 +121,7 @@ public class MigratedReportRepository {
                               and id not in (select stream_id from migrated_stream where repository_id = :repository)
                             offset 0) stream
                         cross join lateral (
-                            select finding_id, presence <> 'GONE' as is_open, kind, rule_id, file_path, start_line, details,
+                            select finding_id, presence <> 'GONE' as is_open, kind, rule_id, file_path, start_line, end_line, details,
                                    case when kind in ('dependency', 'container') then '{}' else evidence end as evidence,
                                    case when encrypted_value is not null then rule_hash end as secret_hash,
                                    exists (select from migrated_record where finding_id = finding_report.finding_id offset 0)
@@ -145,6 +146,7 @@ public class MigratedReportRepository {
                         row.getString("rule_id"),
                         row.getString("file_path"),
                         row.getInt("start_line"),
+                        row.getInt("end_line"),
                         row.getString("details"),
                         row.getString("evidence"),
                         requireNonNullElse(row.getObject("secret_hash", Long.class), ReportKeys.NONE))));

@@ -95,8 +95,12 @@ class DestinationFinder {
         String tool = findings.get(0).stream().scan().tool();
         FindingReport report = encoder.encode(GroupObservations.of(findings), tool, description -> {})
                 .masked(context.scrubber()::maskJson, context.scrubber()::maskText);
+        LooseIdentity identity = LooseIdentities.of(tool, report).get(0);
         return new NewGroup(
-                key, findings, report.kind(), LooseIdentities.of(tool, report).get(0));
+                key,
+                findings,
+                report.kind(),
+                findings.get(0).source().isAtLastLine() ? identity.atLastLine() : identity);
     }
 
     /** An id starts with the time at which the finding was first seen, which metrics read from it. */

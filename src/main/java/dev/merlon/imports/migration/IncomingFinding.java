@@ -98,7 +98,11 @@ record IncomingFinding(
                 vulnerable == null ? "" : packageNameOf(vulnerable),
                 vulnerable == null ? "" : vulnerable.version().version(),
                 vulnerable == null
-                        ? List.of()
+                        ? observation().advisories().stream()
+                                .flatMap(advisory -> advisory.ids().stream())
+                                .map(Advisory::normalize)
+                                .sorted()
+                                .toList()
                         : vulnerable
                                 .vulnerabilities()
                                 .get(0)

@@ -45,7 +45,11 @@ final class LineLinker {
     }
 
     static List<Link> link(List<Candidate> migrated, List<Candidate> scanned) {
-        LineLinker linker = new LineLinker(migrated, scanned);
+        boolean isByLastLine =
+                migrated.stream().allMatch(each -> each.identity().isAtLastLine());
+        LineLinker linker = new LineLinker(
+                migrated,
+                isByLastLine ? scanned.stream().map(Candidate::atLastLine).toList() : scanned);
         // From the strongest evidence to the weakest: the same code, the same message, and then only the position.
         linker.alignAlike(each -> each.code().isEmpty() ? "" : each.code() + "\n" + each.message());
         linker.alignAlike(LooseIdentity::code);
@@ -171,6 +175,10 @@ final class LineLinker {
 
     /** One side may quote only a part of the code that the other quotes. The same code outweighs a reworded message. */
     private static boolean differs(LooseIdentity old, LooseIdentity now) {
+        // A cloud resource's account and region, as far as both sides know them.
+        if (!old.name().startsWith(now.name()) && !now.name().startsWith(old.name())) {
+            return true;
+        }
         if (!old.code().isEmpty() && !now.code().isEmpty()) {
             return !old.code().contains(now.code()) && !now.code().contains(old.code());
         }

@@ -9,6 +9,7 @@ import dev.merlon.domain.ReportedOccurrences;
 import dev.merlon.domain.SecretDetails;
 import dev.merlon.domain.WebDetails;
 import dev.merlon.domain.cloud.CloudDetails;
+import dev.merlon.domain.cloud.CloudResource;
 import dev.merlon.domain.packages.Advisory;
 import dev.merlon.domain.packages.PackageDetails;
 import dev.merlon.domain.packages.PackageVersion;
@@ -44,6 +45,8 @@ final class LooseIdentities {
     private static final CharMatcher LETTER = CharMatcher.forPredicate(Character::isLetter);
     private static final CharMatcher LETTER_OR_DIGIT = CharMatcher.forPredicate(Character::isLetterOrDigit);
     private static final CharMatcher COSMETIC = CharMatcher.whitespace().or(CharMatcher.anyOf("'\"`,()"));
+    private static final Pattern ARN = Pattern.compile("(arn:(?:[^:]*+:){4})(.++)");
+    private static final Pattern ADVISORY_IN_PACKAGE = Pattern.compile("(?i)(?:CVE|GHSA)-\\S++ - ");
     private static final Pattern TRIVY_CHECK = Pattern.compile("(?:AVD-)?([A-Z]{2,8})-?0*+(\\d++)");
 
     private final String tool;
@@ -51,6 +54,7 @@ final class LooseIdentities {
     private final String rule;
     private final String path;
     private final int line;
+    private final int lastLine;
     private final String details;
     private final String evidence;
     private final long secretHash;
@@ -61,6 +65,7 @@ final class LooseIdentities {
             String ruleId,
             String path,
             int line,
+            int lastLine,
             String details,
             String evidence,
             long secretHash) {
@@ -69,6 +74,7 @@ final class LooseIdentities {
         this.rule = ruleOf(tool, ruleId);
         this.path = path;
         this.line = line;
+        this.lastLine = Math.max(line, lastLine);
         this.details = details;
         this.evidence = evidence;
         this.secretHash = secretHash;
@@ -82,6 +88,7 @@ final class LooseIdentities {
                         report.facts().ruleId(),
                         report.location().path(),
                         report.location().startLine(),
+                        report.location().endLine(),
                         report.text().details(),
                         report.text().evidence(),
                         report.facts().encryptedValue() == null
@@ -97,6 +104,7 @@ final class LooseIdentities {
                         report.ruleId(),
                         report.path(),
                         report.line(),
+                        report.lastLine(),
                         report.details(),
                         report.evidence(),
                         report.secretHash())
@@ -156,6 +164,8 @@ final class LooseIdentities {
                         "",
                         other.path(),
                         requireNonNullElse(other.line(), 0),
+                        requireNonNullElse(other.line(), 0),
+                        false,
                         "",
                         "",
                         Set.of(),
@@ -191,6 +201,8 @@ final class LooseIdentities {
                     // Tools name either of a Go module's two files.
                     path.replace("go.sum", "go.mod"),
                     0,
+                    0,
+                    false,
                     name,
                     PackageNames.bareVersion(vulnerable.version()),
                     vulnerable.vulnerabilities().stream()
@@ -205,10 +217,11 @@ final class LooseIdentities {
     private List<LooseIdentity> web() {
         WebDetails web = StoredJson.read(details, WebDetails.class);
         String variant = tool.equals("nuclei") ? web.checkVariant() : "";
+        // DefectDojo drops the slashes at the start of a path.
+        String urlPath = StringUtils.stripEnd("/" + StringUtils.stripStart(web.path(), "/"), "/");
         LongStream keys = web.host().isEmpty()
                 ? LongStream.of(NO_LOCATION)
-                : LongStream.of(
-                        HashedNames.hash("url " + web.host() + StringUtils.stripEnd(web.path(), "/")), NO_LOCATION);
+                : LongStream.of(HashedNames.hash("url " + web.host() + urlPath), NO_LOCATION);
         // Of Burp's findings, DefectDojo keeps only the host.
         LongStream ofHost =
                 tool.equals("burp") ? LongStream.of(HashedNames.hash("url " + web.host())) : LongStream.empty();
@@ -221,18 +234,65 @@ final class LooseIdentities {
     /** A peer's title may be the check's title or its message about the resource. */
     private List<LooseIdentity> cloud() {
         CloudDetails cloud = StoredJson.read(details, CloudDetails.class);
-        return Stream.of(cloud.resource().reference(), cloud.resource().id(), "")
-                .map(name ->
-                        name.isEmpty() ? NO_LOCATION : HashedNames.hash("resource " + name.toLowerCase(Locale.ROOT)))
+        CloudResource resource = cloud.resource();
+        String account = cloud.account().id();
+        // A short id is unique only within its account and region.
+        String scope = account.isEmpty() ? "" : account + " " + resource.region();
+        String variant = variantOf(cloud);
+        return Stream.of(resource.reference(), asInEndpoint(resource.reference()), resource.id(), "")
+                .map(name -> name.toLowerCase(Locale.ROOT))
                 .distinct()
-                .map(key -> located(LooseIdentity.Type.CLOUD, key, cloud.title(), cloud.message(), ""))
+                .map(name -> located(
+                        LooseIdentity.Type.CLOUD,
+                        name.isEmpty() ? NO_LOCATION : HashedNames.hash("resource " + name),
+                        cloud.title(),
+                        cloud.message(),
+                        variant,
+                        name.equalsIgnoreCase(resource.id()) ? scope : ""))
                 .toList();
     }
 
+    /**
+     * One check can fail several times on a resource. Inspector's title then names the package, as in "CVE-2024-1 -
+     * curl", and other tools' messages name the container or the remote address. Their digits matter. The brackets keep
+     * one variant from counting as a part of another.
+     */
+    private static String variantOf(CloudDetails cloud) {
+        String text = ADVISORY_IN_PACKAGE.matcher(cloud.title()).lookingAt() ? cloud.title() : cloud.message();
+        return text.isEmpty()
+                ? ""
+                : "<" + HashedNames.hash(LETTER_OR_DIGIT.retainFrom(text).toLowerCase(Locale.ROOT)) + ">";
+    }
+
+    /** Where DefectDojo keeps an ARN as an endpoint, it has an underscore for each colon and slash after the account. */
+    private static String asInEndpoint(String reference) {
+        Matcher arn = ARN.matcher(reference);
+        return arn.matches() ? arn.group(1) + arn.group(2).replaceAll("[:/]", "_") : reference;
+    }
+
     private LooseIdentity located(LooseIdentity.Type type, long key, String title, String message, String code) {
+        return located(type, key, title, message, code, "");
+    }
+
+    private LooseIdentity located(
+            LooseIdentity.Type type, long key, String title, String message, String code, String name) {
         String letters = Text.cut(LETTER.retainFrom(message).toLowerCase(Locale.ROOT), MAX_TEXT);
         return new LooseIdentity(
-                type, key, tool, rule, word(title), letters, code, path, line, "", "", Set.of(), false);
+                type,
+                key,
+                tool,
+                rule,
+                word(title),
+                letters,
+                code,
+                path,
+                line,
+                lastLine,
+                false,
+                name,
+                "",
+                Set.of(),
+                false);
     }
 
     private static long keyOfFile(String path) {

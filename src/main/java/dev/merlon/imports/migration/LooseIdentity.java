@@ -11,9 +11,12 @@ import java.util.regex.Pattern;
  * @param key what the two must have in common to be compared at all, such as the file's name
  * @param rule its letters and digits in lower case. So is the title.
  * @param message its letters in lower case, since it may mention lines. Of a web finding, it is the title.
- * @param code without layout, quotes, commas and parentheses. Of a web finding, it is the check's variant.
+ * @param code without layout, quotes, commas and parentheses. Of a web or cloud finding, it is what tells two failures of
+ *     one check apart.
  * @param path the file, or a package's manifest
- * @param name a package's name, with a slash after its group or scope
+ * @param isAtLastLine whether {@code line} is the last of the flagged lines, and not the first
+ * @param name a package's name, with a slash after its group or scope. Of a cloud resource that is known only by its
+ *     short id, it is the account and the region.
  */
 record LooseIdentity(
         Type type,
@@ -25,6 +28,8 @@ record LooseIdentity(
         String code,
         String path,
         int line,
+        int lastLine,
+        boolean isAtLastLine,
         String name,
         String version,
         Set<String> advisories,
@@ -42,6 +47,25 @@ record LooseIdentity(
         PACKAGE,
         /** An image or a secret's value. Its key alone identifies it. */
         UNIQUE
+    }
+
+    LooseIdentity atLastLine() {
+        return new LooseIdentity(
+                type,
+                key,
+                tool,
+                rule,
+                title,
+                message,
+                code,
+                path,
+                lastLine,
+                lastLine,
+                true,
+                name,
+                version,
+                advisories,
+                isInImage);
     }
 
     /** Whether it is a migrated finding that lacks its manifest or its URL, and so may stand for several findings. */

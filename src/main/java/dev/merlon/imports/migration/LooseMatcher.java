@@ -18,7 +18,11 @@ final class LooseMatcher {
      * @param isClosed whether it is fixed. Only an exact match may bring that back.
      * @param isPreferred whether a migrated finding comes from the same branch and CI job as the scan
      */
-    record Candidate(int index, LooseIdentity identity, boolean isClosed, boolean isPreferred) {}
+    record Candidate(int index, LooseIdentity identity, boolean isClosed, boolean isPreferred) {
+        Candidate atLastLine() {
+            return new Candidate(index, identity.atLastLine(), isClosed, isPreferred);
+        }
+    }
 
     /** A link is a guess if neither equal code nor the position shows that the flagged code is unchanged. */
     record Link(Candidate migrated, Candidate scanned, boolean isGuess) {

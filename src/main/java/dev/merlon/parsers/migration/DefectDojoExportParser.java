@@ -35,12 +35,12 @@ public final class DefectDojoExportParser extends ReportParser {
             export.omissions().add("The findings on the later pages of DefectDojo's list, unless you send those too");
         }
         Json endpoints = header.get("prefetch").get("endpoints");
-        // Only some of an image's findings name it, so a first pass finds the image that each test scanned.
+        // Only some of an image's findings name it, so a first pass finds the image that each test or workload has.
         Map<String, ContainerImage> imagesByTest = new HashMap<>();
         forEachFinding(file, endpoints, finding -> {
             ContainerImage image = DojoPackages.imageOf(finding);
             if (image != null) {
-                imagesByTest.putIfAbsent(finding.testId(), image);
+                imagesByTest.putIfAbsent(finding.scannedUnit(), image);
             }
         });
         DojoResults results = new DojoResults(options, sink, imagesByTest, export.omissions());
@@ -76,6 +76,7 @@ public final class DefectDojoExportParser extends ReportParser {
                     finding.scan().of(result.subject()),
                     result.groupKey(),
                     result.observation(),
+                    DojoCode.isGitLabSast(finding),
                     finding.firstSeenAt(),
                     triage.fixedAt(),
                     triage.decision(),

@@ -102,6 +102,7 @@ public final class DependencyTrackExportParser extends ReportParser {
                 new PeerScan("", PeerNames.BOM_CATEGORY, branch.strip(), ScanSubject.REPOSITORY),
                 PackageFindings.groupKey(observation),
                 observation,
+                false,
                 ExportTimes.read(finding.get("attribution"), "attributedOn", label),
                 null,
                 decisionOf(analysis, export, label),

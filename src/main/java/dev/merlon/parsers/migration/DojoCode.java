@@ -2,6 +2,7 @@ package dev.merlon.parsers.migration;
 
 import dev.merlon.parsers.input.Text;
 import dev.merlon.parsers.mapping.TextLimits;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +23,32 @@ record DojoCode(String rule, String message, String snippet, int line) {
 
     /** Trivy's message, followed by a table of the flagged lines. */
     private static final Pattern TRIVY_CAUSE = Pattern.compile("(?m)^(.++)\\nNumber\\tContent\\n(\\d{1,9})\\t");
+
+    private static final String GITLAB_SAST = "GitLab SAST Report";
+    private static final Pattern FIRST_IDENTIFIER = Pattern.compile("(?m)^Value: (.++)");
+
+    /** DefectDojo's own spelling. */
+    private static final String OCCURRENCES = "\n-----\nOccurences:\n";
+
+    private static final Pattern OCCURRENCE = Pattern.compile("(?m)^Line: (\\d{1,9})$");
+
+    /** The parser for SonarQube makes one finding of a rule's results in a file, and lists their lines. */
+    static List<DojoCode> allOf(DojoFinding finding) {
+        DojoCode code = of(finding);
+        List<DojoCode> listed = OCCURRENCE
+                .matcher(StringUtils.substringAfterLast(finding.text("description"), OCCURRENCES))
+                .results()
+                .map(line -> new DojoCode(code.rule, code.message, code.snippet, Integer.parseInt(line.group(1))))
+                .distinct()
+                .limit(DojoResults.MAX_RESULTS)
+                .toList();
+        return code.line > 0 || listed.isEmpty() ? List.of(code) : listed;
+    }
+
+    /** That parser keeps only the last of a result's lines. */
+    static boolean isGitLabSast(DojoFinding finding) {
+        return finding.scanType().equals(GITLAB_SAST);
+    }
 
     static DojoCode of(DojoFinding finding) {
         String rule = finding.text("vuln_id_from_tool");
@@ -44,6 +71,7 @@ record DojoCode(String rule, String message, String snippet, int line) {
                         line);
             case "Checkov Scan" -> new DojoCode(finding.described("Check Id"), "", "", line);
             case "Trivy Scan" -> ofTrivy(finding, description, line);
+            case GITLAB_SAST -> new DojoCode(group(FIRST_IDENTIFIER, finding.text("references"), 1), "", "", line);
             default ->
                 new DojoCode(
                         Text.firstNonBlank(

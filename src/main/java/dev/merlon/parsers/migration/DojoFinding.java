@@ -38,6 +38,8 @@ record DojoFinding(Json json, Json endpoints) {
     private static final Pattern ANY_TOOL =
             Pattern.compile("(?i)SARIF|Generic Findings Import|GitLab .*|CycloneDX Scan|Dependency Track .*");
 
+    private static final Pattern NAMESPACED_SERVICE = Pattern.compile("[a-z0-9-]++ / [A-Z]\\w*+ / \\S++");
+
     private static final Map<String, String> TOOLS = Map.of(
             "osv", "osv-scanner",
             "security finding format", "securityhub",
@@ -89,6 +91,25 @@ record DojoFinding(Json json, Json endpoints) {
         return isCsvRow() ? text("test_id") : json.text("test");
     }
 
+    /** Names what was scanned as a whole: the test or, in a cluster, one workload. It is empty if the test is unknown. */
+    String scannedUnit() {
+        return testId().isEmpty() ? "" : testId() + "\n" + text("service");
+    }
+
+    /** DefectDojo's parser for {@code trivy k8s} sets the service to the resource, as in "shop / Deployment / web". */
+    boolean isOfTrivyCluster() {
+        String service = text("service");
+        return service.contains(" / ")
+                && scanType().equals("Trivy Scan")
+                && (hasNamespacedService()
+                        || (described("Target").contains("/")
+                                && service.replace(" / ", "/").endsWith(described("Target"))));
+    }
+
+    boolean hasNamespacedService() {
+        return NAMESPACED_SERVICE.matcher(text("service")).matches();
+    }
+
     String testTitle() {
         return isCsvRow() ? text("test") : test().text("title").strip();
     }
@@ -116,7 +137,10 @@ record DojoFinding(Json json, Json endpoints) {
     PeerScan scan() {
         Json engagement = test().get("engagement");
         String category = PeerNames.category(
-                isCsvRow() ? text("engagement") : engagement.text("name"), scanType(), testTitle(), text("service"));
+                isCsvRow() ? text("engagement") : engagement.text("name"),
+                scanType(),
+                testTitle(),
+                isOfTrivyCluster() ? "" : text("service"));
         return new PeerScan(tool(), category, test().text("branch_tag").strip(), ScanSubject.REPOSITORY);
     }
 

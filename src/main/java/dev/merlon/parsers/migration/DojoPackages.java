@@ -12,7 +12,9 @@ import dev.merlon.parsers.packages.ImageNames;
 import dev.merlon.parsers.packages.PackageNames;
 import dev.merlon.redaction.Redactor;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Recovers a package and its advisory from the fields into which DefectDojo's parsers have put them. */
 final class DojoPackages {
     private static final Pattern ADVISORY_ID = Pattern.compile(
-            "(?i)\\b(?:CVE-\\d{4}-\\d++|GHSA(?:-\\w{4}){3}|(?:GO|PYSEC|RUSTSEC|MAL)-\\d{4}-\\d++|SNYK-[\\w-]++)");
+            "(?i)\\b(?:CVE-\\d{4}-\\d++|GHSA(?:-\\w{4}){3}|(?:GO|PYSEC|RUSTSEC|MAL)-\\d{4}-\\d++|(?:SNYK|Gemnasium)-[\\w-]++)");
 
     /** Trivy's target for an image's own packages, as in {@code acme/shop:1.4 (debian 12.5)}. */
     private static final Pattern IMAGE_TARGET =
@@ -47,7 +49,14 @@ final class DojoPackages {
             Pattern.compile("(?i)Trivy Scan|OSV Scan|SARIF|Github Vulnerability Scan|GitLab Dependency .*|.* detailed");
 
     /** These put a rule's id among the vulnerability ids, and a resource into {@code component_name}. */
-    private static final Pattern WITHOUT_PACKAGES = Pattern.compile("kubescape|nuclei|prowler|kics|checkov");
+    private static final Pattern WITHOUT_PACKAGES =
+            Pattern.compile("kubescape|nuclei|prowler|kics|checkov|security hub");
+
+    /** The parser for npm 7 makes one finding of a package's advisories, and gives each a line of the description. */
+    private static final Pattern NPM_ADVISORY = Pattern.compile("(?m)/advisories/(GHSA(?:-\\w{4}){3})$");
+
+    /** The parser for npm 6 makes one finding of an advisory in all versions, and lists each with its paths. */
+    private static final Pattern NPM_VERSION = Pattern.compile("(?m)^ ++- (\\d[\\w.+-]*+):");
 
     private DojoPackages() {}
 
@@ -65,13 +74,47 @@ final class DojoPackages {
         return image.path().isEmpty() ? null : image;
     }
 
-    /** Returns null if the finding is not about an advisory of a package. The image is the one that its test scanned. */
-    static @Nullable Observation toObservation(DojoFinding finding, @Nullable ContainerImage image, String path) {
-        PackageVersion version = packageOf(finding);
-        List<String> ids = version.name().isEmpty() ? List.of() : advisoryIdsOf(finding);
-        if (ids.isEmpty() || WITHOUT_PACKAGES.matcher(finding.tool()).find()) {
-            return null;
+    /**
+     * Returns an observation for each advisory and version that the finding stands for, under a name that tells them
+     * apart. There are none if it is not about a package. The image is the one that its test scanned.
+     */
+    static Map<String, Observation> toObservations(DojoFinding finding, @Nullable ContainerImage image, String path) {
+        Map<String, Observation> observations = new LinkedHashMap<>();
+        PackageVersion version = packageOf(finding, finding.text("component_version"));
+        if (version.name().isEmpty() || WITHOUT_PACKAGES.matcher(finding.tool()).find()) {
+            return observations;
         }
+        List<String> ids = advisoryIdsOf(finding);
+        if (!ids.isEmpty()) {
+            observations.put("", toObservation(finding, version, ids, image, path));
+        }
+        if (finding.scanType().equals("NPM Audit v7+ Scan")) {
+            listed(NPM_ADVISORY, finding.text("description"))
+                    .filter(id -> !ids.contains(id))
+                    .forEach(id -> observations.put(id, toObservation(finding, version, List.of(id), image, path)));
+        } else if (finding.scanType().equals("NPM Audit Scan") && !ids.isEmpty()) {
+            listed(NPM_VERSION, StringUtils.substringAfterLast(finding.text("description"), "Vulnerable Paths:"))
+                    .filter(other -> !other.equals(version.version()))
+                    .forEach(other -> observations.put(
+                            other, toObservation(finding, packageOf(finding, other), ids, image, path)));
+        }
+        return observations;
+    }
+
+    private static Stream<String> listed(Pattern item, String text) {
+        return item.matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .distinct()
+                .limit(DojoResults.MAX_RESULTS);
+    }
+
+    private static Observation toObservation(
+            DojoFinding finding,
+            PackageVersion version,
+            List<String> ids,
+            @Nullable ContainerImage image,
+            String path) {
         AdvisoryBuilder advisory = new AdvisoryBuilder(ids.get(0))
                 .aliases(ids)
                 .severity(finding.text("severity"))
@@ -88,9 +131,8 @@ final class DojoPackages {
         return AdvisoryObservations.of(new FoundPackage(version, manifest, 0, null), image, advisory);
     }
 
-    private static PackageVersion packageOf(DojoFinding finding) {
+    private static PackageVersion packageOf(DojoFinding finding, String version) {
         String name = finding.text("component_name");
-        String version = finding.text("component_version");
         if (name.isEmpty() && finding.scanType().equals("SARIF")) {
             for (Pattern pattern : PACKAGE_IN_MESSAGE) {
                 Matcher message = pattern.matcher(Text.cut(finding.text("description"), TextLimits.MESSAGE));
@@ -117,6 +159,12 @@ final class DojoPackages {
         Stream.of("vuln_id_from_tool", "unique_id_from_tool")
                 .flatMap(field -> firstIdIn(finding.text(field)).stream())
                 .forEach(ids::add);
+        // Dependency-Check's title ends with the advisory's name, which may be a bare number.
+        if (ids.isEmpty()
+                && finding.scanType().equals("Dependency Check Scan")
+                && finding.title().contains(" | ")) {
+            ids.add(StringUtils.substringAfter(finding.title(), " | "));
+        }
         if (ids.isEmpty()) {
             firstIdIn(finding.title().replace('_', ' '))
                     .or(() -> firstIdIn(finding.text("references")))

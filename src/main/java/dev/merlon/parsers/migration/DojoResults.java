@@ -3,9 +3,6 @@ package dev.merlon.parsers.migration;
 import static java.util.Objects.requireNonNull;
 
 import dev.merlon.domain.Kind;
-import dev.merlon.domain.cloud.CloudAccount;
-import dev.merlon.domain.cloud.CloudProvider;
-import dev.merlon.domain.cloud.CloudResource;
 import dev.merlon.domain.migration.Omissions;
 import dev.merlon.domain.packages.ContainerImage;
 import dev.merlon.domain.scan.Observation;
@@ -13,7 +10,6 @@ import dev.merlon.domain.scan.Scan;
 import dev.merlon.domain.scan.ScanSubject;
 import dev.merlon.parsers.ReadOptions;
 import dev.merlon.parsers.ReportSink;
-import dev.merlon.parsers.cloud.AuditedResources;
 import dev.merlon.parsers.cloud.CloudCheck;
 import dev.merlon.parsers.cloud.FailedCheck;
 import dev.merlon.parsers.input.Text;
@@ -22,6 +18,7 @@ import dev.merlon.parsers.mapping.CodeRule;
 import dev.merlon.parsers.mapping.FilePath;
 import dev.merlon.parsers.mapping.RepositoryPaths;
 import dev.merlon.parsers.mapping.TextLimits;
+import dev.merlon.parsers.packages.AdvisoryIds;
 import dev.merlon.parsers.packages.PackageTarget;
 import dev.merlon.parsers.secrets.SecretResult;
 import dev.merlon.parsers.supplychain.Misconfigurations;
@@ -33,7 +30,6 @@ import dev.merlon.redaction.Redactor;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -41,17 +37,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns DefectDojo's findings, which all have one shape, into observations of the kind that their scanners give. */
 final class DojoResults {
-    private static final int MAX_URLS = 1_000;
+    /** How many URLs, lines, versions or advisories are read from one finding. */
+    static final int MAX_RESULTS = 1_000;
+
     private static final Pattern CLOUD_TOOLS =
             Pattern.compile("prowler|asff|security ?hub|kubescape|scout ?suite|cloudsploit");
     private static final Pattern WEB_TOOLS = Pattern.compile("zap|nuclei|burp|nikto|acunetix|wapiti|arachni");
 
     /** The scanners of secrets that DefectDojo reads, besides those that {@link CodeResult#isSecretScanner} knows. */
     private static final Pattern SECRET_TOOLS = Pattern.compile("\\bhog\\b|talisman|whispers|n0s1");
-
-    private static final Pattern ARN =
-            Pattern.compile("arn:aws[\\w-]*+:[\\w-]++:(?<region>[\\w-]*+):(?<account>\\d*+):[^\\s,'\"`]++");
-    private static final Pattern ACCOUNT = Pattern.compile("(?i)account(?: ?id)?\\W{1,8}(\\d{12})\\b");
 
     /**
      * One finding in Merlon, or one advisory of it.
@@ -74,23 +68,36 @@ final class DojoResults {
         String tool = finding.tool();
         String path = pathOf(finding);
         ContainerImage image = tool.equals("trivy") ? imageOf(finding) : null;
-        Observation vulnerable = DojoPackages.toObservation(finding, image, path);
-        if (vulnerable != null) {
+        Map<String, Observation> vulnerable = DojoPackages.toObservations(finding, image, path);
+        if (!vulnerable.isEmpty()) {
             ScanSubject subject = new PackageTarget(image).subject();
-            return List.of(new Result("", subject, PackageFindings.groupKey(vulnerable), vulnerable));
+            return vulnerable.entrySet().stream()
+                    .map(each -> new Result(
+                            each.getKey().isEmpty() ? "" : " " + each.getKey(),
+                            subject,
+                            PackageFindings.groupKey(each.getValue()),
+                            each.getValue()))
+                    .toList();
         }
         if (isSecret(finding)) {
             return List.of(secret(finding, path));
         }
-        if (path.isEmpty() && CLOUD_TOOLS.matcher(tool).find()) {
+        boolean isClusterCheck =
+                finding.isOfTrivyCluster() && !finding.described("Target").isEmpty();
+        if (isClusterCheck || (path.isEmpty() && CLOUD_TOOLS.matcher(tool).find())) {
             return List.of(cloud(finding));
         }
         if (path.isEmpty()
                 && (!finding.urls().isEmpty() || WEB_TOOLS.matcher(tool).find())) {
             List<String> urls = finding.urls().isEmpty() ? List.of("") : finding.urls();
-            return urls.stream().limit(MAX_URLS).map(url -> web(finding, url)).toList();
+            return urls.stream()
+                    .limit(MAX_RESULTS)
+                    .map(url -> web(finding, url))
+                    .toList();
         }
-        return List.of(code(finding, path));
+        return DojoCode.allOf(finding).stream()
+                .map(code -> code(finding, code, path))
+                .toList();
     }
 
     private static boolean isSecret(DojoFinding finding) {
@@ -102,7 +109,7 @@ final class DojoResults {
 
     private @Nullable ContainerImage imageOf(DojoFinding finding) {
         ContainerImage own = DojoPackages.imageOf(finding);
-        return own != null || finding.testId().isEmpty() ? own : imagesByTest.get(finding.testId());
+        return own != null || finding.testId().isEmpty() ? own : imagesByTest.get(finding.scannedUnit());
     }
 
     /** DefectDojo stores each path as the scanner wrote it. */
@@ -118,8 +125,7 @@ final class DojoResults {
         return paths.evidencePath(file);
     }
 
-    private Result code(DojoFinding finding, String path) {
-        DojoCode code = DojoCode.of(finding);
+    private Result code(DojoFinding finding, DojoCode code, String path) {
         // Where the message is known, the title and the description only repeat it, along with any secret in it.
         boolean hasMessage = !code.message().isEmpty();
         boolean isAboutCredentials = hasCredentialCwe(finding)
@@ -140,14 +146,32 @@ final class DojoResults {
                 finding.text("references").lines().map(String::strip).toList());
         CodeResult result = new CodeResult(
                         rule, finding.severity(), CodeResult.location(path, code.line(), 0, 0), code.message())
-                .snippet(code.snippet());
+                .snippet(code.snippet())
+                .advisory(advisoryIdsOf(finding));
         Scan scan = new Scan(finding.tool(), "", "", ScanSubject.REPOSITORY, Misconfigurations.KINDS, null);
         Observation observation =
                 Misconfigurations.toObservation(result, scan, finding.tool().endsWith("grep") ? Kind.CODE : null);
         // A finding that is entered by hand has nothing but its title and description to tell it from the next one.
         String text = hasMessage ? code.message() : finding.title() + finding.text("component_name");
         String rest = code.line() == 0 ? finding.text("description") : code.snippet();
-        return new Result("", ScanSubject.REPOSITORY, groupKey(finding, observation, text, rest), observation);
+        boolean isListedLine = code.line() > 0 && finding.json().intOrZero("line") == 0 && !hasMessage;
+        return new Result(
+                isListedLine ? " line " + code.line() : "",
+                ScanSubject.REPOSITORY,
+                groupKey(finding, observation, text, rest),
+                observation);
+    }
+
+    /** A generic finding in a file may name an advisory, and is then allowlisted only if that advisory is. */
+    private static List<String> advisoryIdsOf(DojoFinding finding) {
+        if (!finding.scanType().equals("Generic Findings Import")) {
+            return List.of();
+        }
+        return finding.vulnerabilityIds().stream()
+                .map(AdvisoryIds::canonical)
+                .filter(id -> !id.isEmpty())
+                .limit(TextLimits.ENTRIES)
+                .toList();
     }
 
     /** A description may quote the secret, so none of it is kept. Gitleaks' has the value itself. */
@@ -206,40 +230,22 @@ final class DojoResults {
     }
 
     private Result cloud(DojoFinding finding) {
-        // Kubescape starts the id of a resource in a file with a hash of that file's path.
-        String component = finding.text("component_name").replaceFirst("^path=\\d++/api=", "");
-        String text = String.join("\n", component, finding.described("Resource IDs"), finding.text("description"));
-        Matcher arn = ARN.matcher(text);
-        boolean isAws = arn.find();
-        String reference = isAws ? arn.group() : component;
-        Matcher labelled = ACCOUNT.matcher(text);
-        String account =
-                Text.firstNonBlank(isAws ? arn.group("account") : "", labelled.find() ? labelled.group(1) : "");
-        String shortId = AuditedResources.shortId(reference);
-        CloudResource resource = AuditedResources.of(
-                reference,
-                shortId,
-                shortId,
-                "",
-                isAws ? arn.group("region") : "",
-                AuditedResources.isGlobal(reference, ""));
-        // The parsers for Security Hub and Kubescape add the resource to the title.
-        String title = finding.tool().equals("kubescape")
-                ? StringUtils.substringBefore(finding.title(), " - ")
-                : StringUtils.substringBefore(finding.title(), " - Resource: ");
-        String rule = Text.firstNonBlank(
-                finding.text("vuln_id_from_tool"),
-                finding.vulnerabilityIds().stream().findFirst().orElse(""),
-                title);
-        Observation observation = new FailedCheck(new CloudCheck(rule, resource, ""), finding.severity())
-                .title(title)
-                .description(unlessSecret(hasCredentialCwe(finding), finding.text("description"), finding))
+        DojoCloud cloud = DojoCloud.of(finding);
+        boolean isAboutCredentials = hasCredentialCwe(finding);
+        Observation observation = new FailedCheck(
+                        new CloudCheck(cloud.rule(), cloud.resource(), ""), finding.severity())
+                .title(cloud.title())
+                .message(isAboutCredentials ? "" : cloud.message())
+                .description(unlessSecret(isAboutCredentials, cloud.description(), finding))
                 .advice(finding.text("mitigation"))
-                .toObservation(new CloudAccount(isAws ? CloudProvider.AWS : null, account, ""));
+                .toObservation(cloud.account());
+        String account = cloud.account().id();
+        String reference = cloud.resource().reference();
+        String failure = String.join("\n", cloud.resource().region(), cloud.title(), cloud.message());
         return new Result(
                 "",
                 new ScanSubject(ScanSubject.Type.CLOUD_ACCOUNT, account),
-                groupKey(finding, observation, account + reference, reference.isEmpty() ? finding.id() : ""),
+                groupKey(finding, observation, account + reference, reference.isEmpty() ? finding.id() : failure),
                 observation);
     }
 

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads Trivy's checks of Kubernetes resources, which {@code trivy k8s} and Trivy Operator word alike. */
-final class KubernetesChecks {
+public final class KubernetesChecks {
     private static final Pattern CONTAINER =
             Pattern.compile("\\b[Cc]ontainer (?:['\"]([\\w.-]++)['\"]|([\\w.-]++) (?:of|in) )");
     /** Trivy has written one check as {@code KSV001}, {@code AVD-KSV-0001} and {@code KSV-0001}. */
@@ -26,7 +26,7 @@ final class KubernetesChecks {
         return new CloudCheck(id, resource, instance, ID_VARIATIONS.matcher(id).replaceAll(""));
     }
 
-    static String maskContents(String message) {
+    public static String maskContents(String message) {
         return QUOTED_CONTENTS.matcher(message).replaceFirst("$1 " + Redactor.MASK);
     }
 }

@@ -67,6 +67,19 @@ class PackageTakeOverTest extends MigrationFixture {
     }
 
     @Test
+    void aLanguagesPackageInAClusterBelongsToItsOwnWorkloadsImage() {
+        migrate(
+                Dojo.trivy(1, FIRST, "acme/web:1 (debian 12.5)").with("service", "shop / Deployment / web"),
+                Dojo.trivy(2, FIRST, "acme/job:1 (debian 12.5)").with("service", "shop / Deployment / job"),
+                Dojo.trivy(3, OTHER, "Node.js").with("service", "shop / Deployment / job"));
+
+        assertThat(all().stream()
+                        .map(image -> image.get("ruleId").asString() + " "
+                                + advisories(image).size()))
+                .containsExactlyInAnyOrder("acme/web 1", "acme/job 2");
+    }
+
+    @Test
     void thePackagesOfAnUnnamedImageAreMergedIntoEachImageThatHasThem() {
         migrate(Dojo.trivy(1, FIRST, "Node.js").falsePositive().note("Unused"), Dojo.trivy(2, OTHER, "Node.js"));
 
