@@ -28,5 +28,6 @@
       <button class="button wide${methods.oidc() == null ? " primary" : ""}">Sign in</button>
     </form>
     <p class="footnote"><a href="/app/forgot-password">Forgot your password?</a></p>
+    <p class="footnote">No account yet? Ask an admin to invite you. On a new server, use the link that it printed at its start.</p>
   @endif
 `)

@@ -37,11 +37,11 @@
     <p class="overview-note">
       @if(view.counts().hasUnowned() || view.teams().isEmpty())
         ${view.teams().isEmpty() ? "No team owns these findings." : "Some open findings belong to no team."}
-        @if(isAdmin)<a class="no-print" href="/app/settings/teams">Set up teams</a>@endif
+        @if(isAdmin)<a class="no-print" href="/app/settings/teams">Set up teams</a><span class="no-print">.</span>@endif
       @endif
       @if(lacksSla)
         No SLA gives these findings a due date.
-        @if(isAdmin)<a class="no-print" href="/app/settings/slas">Set SLAs</a>@endif
+        @if(isAdmin)<a class="no-print" href="/app/settings/slas">Set SLAs</a><span class="no-print">.</span>@endif
       @endif
     </p>
   @endif
