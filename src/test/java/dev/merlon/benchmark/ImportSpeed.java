@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 
@@ -36,7 +37,9 @@ final class ImportSpeed {
 
     static void measure(Path folder) throws Exception {
         Report report = Report.of(folder.resolve("first.sarif"), RESULTS);
-        Report edited = Report.of(folder.resolve("edited.sarif"), RESULTS, n -> true, n -> n == 5);
+        // Edited code would keep its finding, so one result gives way to one of another rule and file.
+        IntStream oneReplaced = IntStream.range(0, RESULTS).map(n -> n == 5 ? RESULTS + 6 : n);
+        Report edited = Report.of(folder.resolve("edited.sarif"), "scanner", oneReplaced, n -> false);
         Report large = Report.of(folder.resolve("large.sarif"), 10 * RESULTS);
         List<Double> first = new ArrayList<>();
         List<Double> again = new ArrayList<>();
