@@ -171,8 +171,8 @@ final class EstateBlock {
     }
 
     private byte[] code(int position, IntStream results) throws IOException {
-        return Files.readAllBytes(Report.of(codeReport, "scanner-" + position % 3, results, n -> false)
-                .file());
+        return Files.readAllBytes(
+                Report.of(codeReport, "scanner-" + position % 3, results).file());
     }
 
     private void send(String target, Instant scannedAt, byte[] report) {

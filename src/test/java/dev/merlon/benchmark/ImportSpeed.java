@@ -39,7 +39,7 @@ final class ImportSpeed {
         Report report = Report.of(folder.resolve("first.sarif"), RESULTS);
         // Edited code would keep its finding, so one result gives way to one of another rule and file.
         IntStream oneReplaced = IntStream.range(0, RESULTS).map(n -> n == 5 ? RESULTS + 6 : n);
-        Report edited = Report.of(folder.resolve("edited.sarif"), "scanner", oneReplaced, n -> false);
+        Report edited = Report.of(folder.resolve("edited.sarif"), "scanner", oneReplaced);
         Report large = Report.of(folder.resolve("large.sarif"), 10 * RESULTS);
         List<Double> first = new ArrayList<>();
         List<Double> again = new ArrayList<>();

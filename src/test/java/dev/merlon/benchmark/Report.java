@@ -8,7 +8,6 @@ import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -25,20 +24,16 @@ record Report(Path file) {
             List.of("error", "warning", "warning", "note", "warning", "error", "note");
 
     static Report of(Path file, int results) throws IOException {
-        return of(file, results, n -> true, n -> false);
-    }
-
-    static Report of(Path file, int results, IntPredicate isKept, IntPredicate isEdited) throws IOException {
-        return of(file, "scanner", IntStream.range(0, results).filter(isKept), isEdited);
+        return of(file, "scanner", IntStream.range(0, results));
     }
 
     /** A number gives the same result in every report. */
-    static Report of(Path file, String tool, IntStream results, IntPredicate isEdited) throws IOException {
+    static Report of(Path file, String tool, IntStream results) throws IOException {
         try (Writer out = Files.newBufferedWriter(file)) {
             out.write("{\"version\": \"2.1.0\", \"runs\": [{\"results\": [");
             String separator = "";
             for (int n : results.toArray()) {
-                out.write(separator + result(n, isEdited.test(n)));
+                out.write(separator + result(n));
                 separator = ",";
             }
             out.write("], \"tool\": {\"driver\": {\"name\": \"" + tool + "\", \"rules\": [");
@@ -65,12 +60,12 @@ record Report(Path file) {
                 .get("import"));
     }
 
-    private static String result(int n, boolean isEdited) {
+    private static String result(int n) {
         return """
                 {"ruleId": "rule-%d", "level": "%s", %s
                  "message": {"text": "An untrusted value reaches the query in handler_%4$d, and can change what it does."},
                  "locations": [{"physicalLocation": {"artifactLocation": {"uri": "src/%5$s/module%6$d/file%7$d.py"},
-                   "region": {"startLine": %8$d, "snippet": {"text": "rows = cursor.execute(query_%4$d + %9$s)"}}}}]}""".formatted(
+                   "region": {"startLine": %8$d, "snippet": {"text": "rows = cursor.execute(query_%4$d + name)"}}}}]}""".formatted(
                         n % RULES,
                         LEVELS.get(n % LEVELS.size()),
                         n % 20 == 18 ? "\"suppressions\": [{\"kind\": \"inSource\"}]," : "",
@@ -78,7 +73,6 @@ record Report(Path file) {
                         FOLDERS.get(n / 10 % FOLDERS.size()),
                         n / 500,
                         n / 10,
-                        1 + n % 10 * 7,
-                        isEdited ? "other" : "name");
+                        1 + n % 10 * 7);
     }
 }
