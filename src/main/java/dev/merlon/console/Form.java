@@ -31,11 +31,6 @@ public final class Form {
 
     private final Map<String, String[]> fields;
 
-    /** The page of a list that the template {@code more} asks for, or the first. */
-    public PageParameters page(long size) {
-        return new PageParameters(size, optional("nextToken"));
-    }
-
     private Form(Map<String, String[]> fields) {
         this.fields = fields;
     }
@@ -113,6 +108,11 @@ public final class Form {
         } catch (NumberFormatException notANumber) {
             throw MerlonException.badValue(name, requireNonNull(text), "is not a whole number");
         }
+    }
+
+    /** The page of a list that the template {@code more} asks for, or the first. */
+    public PageParameters page(long size) {
+        return new PageParameters(size, optional("nextToken"));
     }
 
     /** A date without a time is the start of that day in UTC. */

@@ -157,7 +157,7 @@ class ActionPageController {
 
     private String forecastOf(Form form, Caller caller) {
         ActionForm action = ActionForm.posted(form);
-        long count = select(action, caller).count();
+        long count = findings.count(queryOf(action), scopes.resolve(caller, ScopeParameters.NONE));
         String upperLimit = "This changes up to " + Display.count(count, "finding") + ".";
         if (count > MAX_FINDINGS_IN_DRY_RUN) {
             return upperLimit;
@@ -174,9 +174,12 @@ class ActionPageController {
         }
     }
 
+    private FindingQuery queryOf(ActionForm action) {
+        return json.treeToValue(action.toSelection(json), ActionBody.class).toQuery();
+    }
+
     private Selected select(ActionForm action, Caller caller) {
-        FindingQuery query =
-                json.treeToValue(action.toSelection(json), ActionBody.class).toQuery();
+        FindingQuery query = queryOf(action);
         AccessScope access = scopes.resolve(caller, ScopeParameters.NONE);
         List<UUID> ids = action.selection().values("findingId").stream()
                 .flatMap(id -> Ids.parse(id).stream())

@@ -65,7 +65,7 @@ class FindingPanelLoader {
                 advisories.of(finding),
                 advisoryTexts(finding),
                 exceptions
-                        .page(waiting, access, pager.request(new PageParameters(null, null), List.of()))
+                        .page(waiting, access, pager.first(Pager.DEFAULT_PAGE_SIZE))
                         .items(),
                 new TeamNames(teams).of(finding),
                 occurrences.of(finding),

@@ -79,8 +79,7 @@ class FindingsPageController {
         Map<String, Object> parameters = new HashMap<>(Map.of(
                 "filter", filter, "text", box.format(filter.filters()), "views", views.findAllOf(caller.accountId())));
         try {
-            PageParameters paging = new PageParameters(
-                    (long) requireNonNullElse(form.number("limit"), PAGE_SIZE), form.optional("nextToken"));
+            PageParameters paging = form.page(requireNonNullElse(form.number("limit"), PAGE_SIZE));
             parameters.put(
                     "list",
                     lists.load(filter, form.text("group"), paging, scopes.resolve(caller, ScopeParameters.NONE)));

@@ -15,7 +15,6 @@ import dev.merlon.identity.Caller;
 import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
 import dev.merlon.identity.User;
-import dev.merlon.infra.paging.PageParameters;
 import dev.merlon.infra.paging.Pager;
 import dev.merlon.pullrequests.PullRequestService;
 import java.util.HashMap;
@@ -29,6 +28,7 @@ import org.springframework.web.servlet.View;
 @Controller
 public class MinePageController {
     private static final int ROWS = 8;
+    private static final int MAX_REQUESTS = 5;
     private static final int MAX_PULL_REQUESTS = 5;
 
     /** The most urgent of some findings, and the list that has all of them. */
@@ -77,9 +77,7 @@ public class MinePageController {
                 List.of(), List.of(), List.of(), List.of(user.id().toString()), List.of());
         parameters.put(
                 "requests",
-                exceptions
-                        .page(own, access, pager.request(new PageParameters(5L, null), List.of()))
-                        .items());
+                exceptions.page(own, access, pager.first(MAX_REQUESTS)).items());
         return pages.show("findings/mine", parameters);
     }
 

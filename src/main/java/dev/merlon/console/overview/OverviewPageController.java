@@ -23,8 +23,6 @@ import dev.merlon.identity.Permission;
 import dev.merlon.identity.Requires;
 import dev.merlon.infra.errors.MerlonException;
 import dev.merlon.infra.paging.Page;
-import dev.merlon.infra.paging.PageParameters;
-import dev.merlon.infra.paging.PageRequest;
 import dev.merlon.infra.paging.Pager;
 import dev.merlon.infra.web.request.QueryString;
 import java.time.Clock;
@@ -100,7 +98,7 @@ class OverviewPageController {
                         criteria.toQueryOfOpenFindings(),
                         access,
                         FindingOrder.MOST_URGENT_FIRST,
-                        firstPage(URGENT_FINDINGS))
+                        pager.first(URGENT_FINDINGS))
                 .items();
 
         OverviewFilters filters = new OverviewFilters(
@@ -133,7 +131,7 @@ class OverviewPageController {
     }
 
     private @Nullable List<Option> repositoryOptions(AccessScope access, @Nullable String chosen) {
-        Page<Repository> first = repositories.list(access, null, firstPage(MAX_LISTED_REPOSITORIES));
+        Page<Repository> first = repositories.list(access, null, pager.first(MAX_LISTED_REPOSITORIES));
         return !first.nextToken().isEmpty()
                 ? null
                 : Stream.concat(first.items().stream().map(Repository::name), Stream.ofNullable(chosen))
@@ -141,9 +139,5 @@ class OverviewPageController {
                         .sorted(String.CASE_INSENSITIVE_ORDER)
                         .map(name -> new Option(name, name))
                         .toList();
-    }
-
-    private PageRequest firstPage(long size) {
-        return pager.request(new PageParameters(size, null), List.of("overview"));
     }
 }

@@ -3,7 +3,6 @@ package dev.merlon.console.settings;
 import dev.merlon.catalog.RepositoryService;
 import dev.merlon.catalog.owners.TeamService;
 import dev.merlon.console.Form;
-import dev.merlon.infra.paging.PageParameters;
 import dev.merlon.infra.paging.PageRequest;
 import dev.merlon.infra.paging.Pager;
 import java.util.List;
@@ -39,11 +38,11 @@ class SettingsLookups {
 
     /** {@code list} is the list's name and its filters. */
     PageRequest page(Form query, Object... list) {
-        return pager.request(new PageParameters(null, query.optional("nextToken")), List.of(list));
+        return pager.request(query.page(Pager.DEFAULT_PAGE_SIZE), List.of(list));
     }
 
     /** For a list that has a small limit of its own, or of which a page shows only the start. */
     PageRequest first(long count) {
-        return pager.request(new PageParameters(count, null), List.of("first"));
+        return pager.first(count);
     }
 }

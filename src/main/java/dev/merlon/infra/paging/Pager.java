@@ -15,7 +15,7 @@ import org.springframework.stereotype.Component;
 public class Pager {
     public static final int MAX_PAGE_SIZE = 1000;
 
-    private static final int DEFAULT_PAGE_SIZE = 100;
+    public static final int DEFAULT_PAGE_SIZE = 100;
 
     private final Supplier<Signer> signers;
 
@@ -27,6 +27,11 @@ public class Pager {
     /** Creates a pager for lists that belong to no tenant. */
     public Pager(Signer signer) {
         this.signers = () -> signer;
+    }
+
+    /** Asks for the start of a list whose later pages will not be read. */
+    public PageRequest first(long count) {
+        return request(new PageParameters(count, null), List.of());
     }
 
     /** Validates the parameters. {@code query} must hold the list's name, its filter and its sort. */
