@@ -10,6 +10,7 @@ import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
 import dev.merlon.testing.Hit;
 import dev.merlon.testing.Sarif;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The first five minutes, and the overview. */
@@ -47,6 +48,10 @@ class StartBrowserTest extends BrowserTest {
                 .last();
         today.locator("a").hover();
         assertThat(today.locator(".chart-readout")).isVisible();
+        readEveryScreen(true);
+
+        signInAs("security");
+        readEveryScreen(true);
 
         signInAs("developer", "sample-storefront");
         page.navigate("/app/overview");
@@ -55,11 +60,38 @@ class StartBrowserTest extends BrowserTest {
         overdue.click();
         assertThat(page.locator("#total")).hasText(count + " findings");
 
+        readEveryScreen(false);
+
         use(owner);
+        readEveryScreen(true);
         page.reload();
         page.onceDialog(Dialog::accept);
         button("Remove sample data").click();
         assertThat(page.locator("h1")).hasText("Welcome to Merlon");
+    }
+
+    /** The sample's request, investigation and cloud findings belong to other teams than the developer's. */
+    private void readEveryScreen(boolean seesAllTeams) {
+        page.navigate("/app/account");
+        read("Overview", "Sample Storefront");
+        read("Findings", "SQL query built from request data");
+        read("Repositories", "sample/storefront");
+        read("Packages", "@sample/templates");
+        read("Advisories", "CVE-2099-1102");
+        read("Pentests", "Open findings");
+        read("Campaigns", "end injection flaws");
+        if (seesAllTeams) {
+            read("Exceptions", "Request to an address from the caller");
+            read("Cloud", "Open findings");
+            read("Investigations", "forged tokens");
+        }
+    }
+
+    private void read(String screen, String expected) {
+        page.locator(".sidebar-link", new Page.LocatorOptions().setHasText(Pattern.compile("^\\s*" + screen)))
+                .click();
+        assertThat(page.locator("h1")).hasText(screen);
+        assertThat(page.locator("main")).containsText(expected);
     }
 
     private void choose(String name, byte[] content) {
